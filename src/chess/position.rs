@@ -1,0 +1,206 @@
+//! A playable position, with everything that is worth keeping up to date from move to move.
+
+use std::ops::Deref;
+
+use super::movegen::Generator;
+use super::{Board, Color, Key, Keys, Move, MoveFilter, MoveList, Piece, Role, Square, Threats};
+
+/// A [`Board`] with its clocks, keys and threats. Read one from a FEN with `parse`; the default is the start position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Position {
+    board: Board,
+    squares: [Option<Piece>; 64],
+    threats: Threats,
+    keys: Keys,
+    halfmove_clock: u32,
+    fullmove_number: u32,
+}
+
+impl Deref for Position {
+    type Target = Board;
+
+    #[inline(always)]
+    fn deref(&self) -> &Board {
+        &self.board
+    }
+}
+
+impl Position {
+    pub(super) fn new(board: Board, halfmove_clock: u32, fullmove_number: u32) -> Self {
+        let threats = Threats::against(board.turn, &board);
+        let mut position =
+            Self { board, squares: [None; 64], threats, keys: Keys::default(), halfmove_clock, fullmove_number };
+        for (piece, square) in board.pieces() {
+            position.put(piece, square);
+        }
+        position.keys.whole ^= Key::castling(board.castling_rooks) ^ Key::en_passant(board.en_passant);
+        if board.turn == Color::Black {
+            position.keys.whole ^= Key::TURN;
+        }
+        position
+    }
+
+    /// The man on `square`.
+    #[inline(always)]
+    pub fn piece_at(&self, square: Square) -> Option<Piece> {
+        self.squares[square as usize]
+    }
+
+    /// What the opponent attacks and pins.
+    #[inline(always)]
+    pub fn threats(&self) -> &Threats {
+        &self.threats
+    }
+
+    /// Whether the side to move is in check.
+    #[inline(always)]
+    pub fn in_check(&self) -> bool {
+        self.threats.checkers.any()
+    }
+
+    /// The key that the repetition rule compares.
+    #[inline(always)]
+    pub fn key(&self) -> Key {
+        self.keys.whole
+    }
+
+    /// The keys of the position's parts.
+    #[inline(always)]
+    pub fn keys(&self) -> &Keys {
+        &self.keys
+    }
+
+    /// The plies since the last capture or pawn move.
+    #[inline(always)]
+    pub fn halfmove_clock(&self) -> u32 {
+        self.halfmove_clock
+    }
+
+    /// The number of the move being played, from 1.
+    pub fn fullmove_number(&self) -> u32 {
+        self.fullmove_number
+    }
+
+    /// Calls `visit` with the legal moves that pass `filter`, and the role that makes each.
+    #[inline(always)]
+    pub fn generate(&self, filter: MoveFilter, mut visit: impl FnMut(Role, Move)) {
+        Generator::new(self.turn(), &self.board, &self.threats, filter).generate(&mut visit);
+    }
+
+    /// Every legal move.
+    pub fn legal_moves(&self) -> MoveList {
+        let mut moves = MoveList::new();
+        self.generate(MoveFilter::All, |_, mv| moves.push(mv));
+        moves
+    }
+
+    /// Whether there is a legal move.
+    pub fn can_move(&self) -> bool {
+        Generator::new(self.turn(), &self.board, &self.threats, MoveFilter::All).count() > 0
+    }
+
+    /// Whether the side to move is mated.
+    pub fn is_checkmate(&self) -> bool {
+        self.in_check() && !self.can_move()
+    }
+
+    /// Whether `mv`, which may be any 16 bits, is legal here.
+    #[inline(always)]
+    pub fn is_legal(&self, mv: Move) -> bool {
+        let mut found = false;
+        self.generate(
+            MoveFilter::Between(mv.from(), mv.to()),
+            #[inline(always)]
+            |_, legal| found |= legal == mv,
+        );
+        found
+    }
+
+    /// The man that makes a legal move.
+    #[inline(always)]
+    pub fn mover(&self, mv: Move) -> Piece {
+        self.piece_at(mv.from()).expect("a legal move starts at a man")
+    }
+
+    /// The man that a legal move captures.
+    #[inline(always)]
+    pub fn victim(&self, mv: Move) -> Option<Piece> {
+        if mv.is_castling() { None } else { self.piece_at(mv.victim_square()) }
+    }
+
+    /// Whether a legal move captures, or promotes to a queen.
+    #[inline(always)]
+    pub fn is_noisy(&self, mv: Move) -> bool {
+        self.side(!self.turn()).contains(mv.victim_square()) || mv.promotion() == Some(Role::Queen)
+    }
+
+    /// The position after a legal move.
+    #[inline(always)]
+    pub fn after(&self, mv: Move) -> Self {
+        let mut next = *self;
+        next.become_child(self, mv);
+        next
+    }
+
+    /// Overwrites this position with `parent` after a legal move, which spares a search one copy per node.
+    #[inline(always)]
+    pub fn become_child(&mut self, parent: &Self, mv: Move) {
+        debug_assert!(parent.is_legal(mv));
+        let (us, mover) = (parent.turn(), parent.mover(mv));
+        self.board = parent.board.after(mv, mover.role());
+        self.squares = parent.squares;
+        self.keys = parent.keys;
+        self.halfmove_clock = if mover.role() == Role::Pawn { 0 } else { parent.halfmove_clock.saturating_add(1) };
+        self.fullmove_number = parent.fullmove_number.saturating_add(us as u32);
+
+        self.lift(mover, mv.from());
+        if mv.is_castling() {
+            let (king_target, rook_target) = mv.castling_targets();
+            self.lift(Piece::new(us, Role::Rook), mv.to());
+            self.put(Piece::new(us, Role::Rook), rook_target);
+            self.put(mover, king_target);
+        } else {
+            if let Some(victim) = parent.victim(mv) {
+                self.lift(victim, mv.victim_square());
+                self.halfmove_clock = 0;
+            }
+            self.put(mv.promotion().map_or(mover, |role| Piece::new(us, role)), mv.to());
+        }
+        self.keys.whole ^= Key::TURN
+            ^ Key::castling(parent.castling_rooks() ^ self.castling_rooks())
+            ^ Key::en_passant(parent.en_passant())
+            ^ Key::en_passant(self.en_passant());
+        self.threats = Threats::against(!us, &self.board);
+    }
+
+    /// The position if the side to move, which must not be in check, could pass.
+    #[inline(always)]
+    pub fn after_pass(&self) -> Self {
+        debug_assert!(!self.in_check());
+        let mut next = *self;
+        next.board.turn = !self.turn();
+        next.board.en_passant = None;
+        next.keys.whole ^= Key::TURN ^ Key::en_passant(self.en_passant());
+        next.halfmove_clock = self.halfmove_clock.saturating_add(1);
+        next.fullmove_number = self.fullmove_number.saturating_add(self.turn() as u32);
+        next.threats = Threats::against(next.turn(), &next.board);
+        next
+    }
+
+    /// This position with the fifty-move count started afresh.
+    pub fn with_clock_reset(&self) -> Self {
+        Self { halfmove_clock: 0, ..*self }
+    }
+
+    #[inline(always)]
+    fn put(&mut self, piece: Piece, square: Square) {
+        self.squares[square as usize] = Some(piece);
+        self.keys.toggle(piece, square);
+    }
+
+    #[inline(always)]
+    fn lift(&mut self, piece: Piece, square: Square) {
+        self.squares[square as usize] = None;
+        self.keys.toggle(piece, square);
+    }
+}

@@ -1,0 +1,5 @@
+//! Ferz, a chess engine.
+
+pub mod chess;
+pub mod notation;
+pub mod platform;

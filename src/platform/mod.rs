@@ -1,0 +1,5 @@
+//! What differs between machines: instruction sets and large allocations.
+
+mod cpu;
+
+pub use cpu::{CpuLevel, CpuLevelError};
