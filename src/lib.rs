@@ -1,5 +1,28 @@
 //! Ferz, a chess engine.
+//!
+//! ```
+//! use ferz::chess::{Game, Position};
+//! use ferz::{Engine, Limits, Verdict};
+//!
+//! let position: Position = "7k/8/6K1/8/8/8/8/R7 w - - 0 1".parse()?;
+//! let report = Engine::new()?.analyse(&Game::from(position), &Limits::depth(5));
+//! assert_eq!(report.lines[0].verdict, Verdict::Mate(1));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! The modules are layers, and each uses only those before it: [`platform`], [`chess`], [`notation`] and [`eval`],
+//! the search, the [`Engine`], and on top [`uci`].
 
 pub mod chess;
+#[cfg(feature = "cli")]
+pub mod cli;
+mod engine;
+pub mod eval;
 pub mod notation;
 pub mod platform;
+mod search;
+pub mod uci;
+
+pub use engine::{Engine, EngineError, Event, Line, Options, Report, bench};
+pub use eval::{Chances, Evaluation, Verdict};
+pub use search::{Bound, Clock, Control, Limits};

@@ -28,7 +28,7 @@ pub use castling::{Variant, Wing};
 pub use game::{Game, Outcome};
 pub use movegen::MoveFilter;
 pub use moves::{MAX_MOVES, Move, MoveList};
-pub use perft::{perft, perft_by_move};
+pub use perft::{MAX_PERFT_DEPTH, perft, perft_until};
 pub use piece::{Color, Piece, Role};
 pub use position::Position;
 pub use setup::{Notice, Setup, Unplayable};

@@ -4,18 +4,29 @@ use arrayvec::ArrayVec;
 use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
 
-use super::{Board, MAX_MOVES, Move, Position};
+use super::{Board, MAX_MOVES, Position};
 use crate::platform::CpuLevel;
+
+/// The deepest count that users may ask for. None this deep ends unless the moves are forced.
+pub const MAX_PERFT_DEPTH: u8 = 64;
+
+/// A count of this depth takes well under a millisecond in a game, so it is never interrupted.
+const UNINTERRUPTED_DEPTH: u8 = 3;
 
 /// The number of ways to play `depth` plies.
 pub fn perft(position: &Position, depth: u8, cpu: CpuLevel) -> u64 {
     dispatch!(cpu.token(), simd => count(simd, position, depth))
 }
 
-/// Each legal move with the number of ways to play `depth` plies that begin with it.
-pub fn perft_by_move(position: &Position, depth: u8, cpu: CpuLevel) -> impl Iterator<Item = (Move, u64)> {
-    let moves = if depth == 0 { ArrayVec::new() } else { position.legal_moves() };
-    moves.into_iter().map(move |mv| (mv, perft(&position.after(mv), depth - 1, cpu)))
+/// The same as [`perft`], or nothing once `is_stopped` says so.
+pub fn perft_until(position: &Position, depth: u8, cpu: CpuLevel, is_stopped: &impl Fn() -> bool) -> Option<u64> {
+    if is_stopped() {
+        None
+    } else if depth <= UNINTERRUPTED_DEPTH {
+        Some(perft(position, depth, cpu))
+    } else {
+        position.legal_moves().iter().map(|&mv| perft_until(&position.after(mv), depth - 1, cpu, is_stopped)).sum()
+    }
 }
 
 #[simd]

@@ -131,7 +131,7 @@ impl Piece {
     /// Whose it is.
     #[inline(always)]
     pub const fn color(self) -> Color {
-        Color::ALL[self as usize % 2]
+        if (self as u8).is_multiple_of(2) { Color::White } else { Color::Black }
     }
 
     /// What it is.

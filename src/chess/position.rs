@@ -137,54 +137,60 @@ impl Position {
     /// The position after a legal move.
     #[inline(always)]
     pub fn after(&self, mv: Move) -> Self {
-        let mut next = *self;
-        next.become_child(self, mv);
-        next
-    }
-
-    /// Overwrites this position with `parent` after a legal move, which spares a search one copy per node.
-    #[inline(always)]
-    pub fn become_child(&mut self, parent: &Self, mv: Move) {
-        debug_assert!(parent.is_legal(mv));
-        let (us, mover) = (parent.turn(), parent.mover(mv));
-        self.board = parent.board.after(mv, mover.role());
-        self.squares = parent.squares;
-        self.keys = parent.keys;
-        self.halfmove_clock = if mover.role() == Role::Pawn { 0 } else { parent.halfmove_clock.saturating_add(1) };
-        self.fullmove_number = parent.fullmove_number.saturating_add(us as u32);
-
-        self.lift(mover, mv.from());
+        debug_assert!(self.is_legal(mv));
+        let (us, mover) = (self.turn(), self.mover(mv));
+        let mut next = self.successor(self.board.after(mv, mover.role()));
+        next.lift(mover, mv.from());
         if mv.is_castling() {
             let (king_target, rook_target) = mv.castling_targets();
-            self.lift(Piece::new(us, Role::Rook), mv.to());
-            self.put(Piece::new(us, Role::Rook), rook_target);
-            self.put(mover, king_target);
-        } else {
-            if let Some(victim) = parent.victim(mv) {
-                self.lift(victim, mv.victim_square());
-                self.halfmove_clock = 0;
-            }
-            self.put(mv.promotion().map_or(mover, |role| Piece::new(us, role)), mv.to());
+            next.lift(Piece::new(us, Role::Rook), mv.to());
+            next.put(Piece::new(us, Role::Rook), rook_target);
+            next.put(mover, king_target);
+            return next;
         }
-        self.keys.whole ^= Key::TURN
-            ^ Key::castling(parent.castling_rooks() ^ self.castling_rooks())
-            ^ Key::en_passant(parent.en_passant())
-            ^ Key::en_passant(self.en_passant());
-        self.threats = Threats::against(!us, &self.board);
+        if let Some(victim) = self.victim(mv) {
+            next.lift(victim, mv.victim_square());
+            next.halfmove_clock = 0;
+        }
+        if mover.role() == Role::Pawn {
+            next.halfmove_clock = 0;
+        }
+        next.put(mv.promotion().map_or(mover, |role| Piece::new(us, role)), mv.to());
+        next
     }
 
     /// The position if the side to move, which must not be in check, could pass.
     #[inline(always)]
     pub fn after_pass(&self) -> Self {
         debug_assert!(!self.in_check());
-        let mut next = *self;
-        next.board.turn = !self.turn();
-        next.board.en_passant = None;
-        next.keys.whole ^= Key::TURN ^ Key::en_passant(self.en_passant());
-        next.halfmove_clock = self.halfmove_clock.saturating_add(1);
-        next.fullmove_number = self.fullmove_number.saturating_add(self.turn() as u32);
-        next.threats = Threats::against(next.turn(), &next.board);
-        next
+        self.successor(Board { turn: !self.turn(), en_passant: None, ..self.board })
+    }
+
+    /// The next ply on `board`. The caller brings `squares` and the men's keys up to date.
+    #[inline(always)]
+    fn successor(&self, board: Board) -> Self {
+        let rights = Key::castling(self.castling_rooks() ^ board.castling_rooks)
+            ^ Key::en_passant(self.en_passant())
+            ^ Key::en_passant(board.en_passant);
+        Self {
+            threats: Threats::against(board.turn, &board),
+            board,
+            squares: self.squares,
+            keys: Keys { whole: self.keys.whole ^ Key::TURN ^ rights, ..self.keys },
+            halfmove_clock: self.halfmove_clock.saturating_add(1),
+            fullmove_number: self.fullmove_number.saturating_add(self.turn() as u32),
+        }
+    }
+
+    /// Nearly always the key and the half-move clock after `mv`, much sooner. Good enough to prefetch by.
+    #[inline(always)]
+    pub fn likely_key_and_clock_after(&self, mv: Move) -> (Key, u32) {
+        let mover = self.mover(mv);
+        let key = self.key() ^ Key::TURN ^ Key::piece(mover, mv.from()) ^ Key::piece(mover, mv.to());
+        match self.piece_at(mv.to()) {
+            Some(victim) => (key ^ Key::piece(victim, mv.to()), 0),
+            None => (key, if mover.role() == Role::Pawn { 0 } else { self.halfmove_clock.saturating_add(1) }),
+        }
     }
 
     /// This position with the fifty-move count started afresh.

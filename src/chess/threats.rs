@@ -9,6 +9,8 @@ pub struct Threats {
     pub by_pawns: Bitboard,
     /// The squares that pawns, knights or bishops attack.
     pub by_minors: Bitboard,
+    /// The squares that any of those or rooks attack.
+    pub by_rooks: Bitboard,
     /// The squares that any man attacks.
     pub by_all: Bitboard,
     /// The men that give check.
@@ -35,10 +37,11 @@ impl Threats {
         for from in board.men(them, Role::Bishop) {
             by_minors |= attacks::bishop(from, occupied);
         }
-        let mut by_all = by_minors | attacks::king(board.king(them));
+        let mut by_rooks = by_minors;
         for from in board.men(them, Role::Rook) {
-            by_all |= attacks::rook(from, occupied);
+            by_rooks |= attacks::rook(from, occupied);
         }
+        let mut by_all = by_rooks | attacks::king(board.king(them));
         for from in board.men(them, Role::Queen) {
             by_all |= attacks::queen(from, occupied);
         }
@@ -61,7 +64,7 @@ impl Threats {
                 }
             }
         }
-        Self { by_pawns, by_minors, by_all, checkers, diagonal_pins: pins[0], straight_pins: pins[1] }
+        Self { by_pawns, by_minors, by_rooks, by_all, checkers, diagonal_pins: pins[0], straight_pins: pins[1] }
     }
 
     /// The lines of all pins. Any of our men on them is pinned.

@@ -1,5 +1,6 @@
 //! Positions and moves as text.
 
+pub mod diagram;
 pub mod fen;
 pub mod lan;
 

@@ -52,6 +52,12 @@ impl Default for CpuLevel {
     }
 }
 
+impl PartialEq for CpuLevel {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
 impl FromStr for CpuLevel {
     type Err = CpuLevelError;
 

@@ -3,6 +3,7 @@
 mod label;
 mod magics;
 mod record;
+mod train;
 
 use clap::Parser;
 
@@ -14,6 +15,8 @@ type Random = rand::rngs::Xoshiro256PlusPlus;
 enum Command {
     /// Labels positions with a UCI engine as the teacher
     Label(label::Settings),
+    /// Trains a network on labels
+    Train(train::Settings),
     /// Finds magic factors, and prints them as src/chess/magic/factors.rs
     Magics,
 }
@@ -21,6 +24,7 @@ enum Command {
 fn main() -> anyhow::Result<()> {
     match Command::parse() {
         Command::Label(settings) => label::run(&settings),
+        Command::Train(settings) => train::run(&settings),
         Command::Magics => {
             print!("{}", magics::source_file());
             Ok(())

@@ -18,7 +18,7 @@ use ferz::chess::{Move, Position};
 /// The ending of a label file's name.
 pub const EXTENSION: &str = "labels";
 
-const HEADER_BYTES: usize = 8;
+pub const HEADER_BYTES: usize = 8;
 
 /// A position reached by `moves`, and what the teacher thinks of it.
 pub struct Label<'a> {
@@ -98,4 +98,68 @@ pub fn index(path: &Path) -> Result<Vec<GameSpan>> {
         offset += u64::from(bytes) + HEADER_BYTES as u64;
     }
     Ok(games)
+}
+
+/// Replays a game's body, and gives `visit` each labelled position with its centipawns. None if the body is damaged.
+#[inline(always)]
+pub fn replay(mut body: &[u8], mut visit: impl FnMut(&Position, i16)) -> Option<()> {
+    #[inline(always)]
+    fn take_word(bytes: &mut &[u8]) -> Option<[u8; 2]> {
+        bytes.split_off(..2)?.try_into().ok()
+    }
+    #[inline(always)]
+    fn play_next(bytes: &mut &[u8], position: &Position) -> Option<Position> {
+        let mv = Move::from_bits(u16::from_le_bytes(take_word(bytes)?))?;
+        if position.is_legal(mv) { Some(position.after(mv)) } else { None }
+    }
+    let fen_length = usize::from(*body.split_off_first()?);
+    let mut position: Position = str::from_utf8(body.split_off(..fen_length)?).ok()?.parse().ok()?;
+    while let Some(&labels) = body.split_off_first() {
+        for _ in 0..labels {
+            let mut leaf = position;
+            for _ in 0..*body.split_off_first()? {
+                leaf = play_next(&mut body, &leaf)?;
+            }
+            visit(&leaf, i16::from_le_bytes(take_word(&mut body)?));
+        }
+        position = play_next(&mut body, &position)?;
+    }
+    Some(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn game() -> (Vec<u8>, Position) {
+        let start = Position::default();
+        let mv = start.legal_moves()[3];
+        let mut writer = GameWriter::new(&start);
+        writer.push_ply(&[Label { moves: &[mv], centipawns: -31 }], mv);
+        (writer.finish(), start.after(mv))
+    }
+
+    #[test]
+    fn a_game_reads_back_as_written() {
+        let ((bytes, leaf), mut labels) = (game(), Vec::new());
+        replay(&bytes[HEADER_BYTES..], |position, centipawns| labels.push((*position, centipawns))).unwrap();
+        assert_eq!(labels, [(leaf, -31)]);
+    }
+
+    #[test]
+    fn an_illegal_move_is_damage() {
+        let mut bytes = game().0;
+        *bytes.last_mut().unwrap() ^= 0x0c;
+        assert_eq!(replay(&bytes[HEADER_BYTES..], |_, _| {}), None);
+    }
+
+    #[test]
+    fn a_truncated_file_loses_only_its_tail() {
+        let (game, file) = (game().0, tempfile::NamedTempFile::new().unwrap());
+        let bytes = game.repeat(3);
+        for length in 0..=bytes.len() {
+            fs::write(file.path(), &bytes[..length]).unwrap();
+            assert_eq!(index(file.path()).unwrap().len(), length / game.len());
+        }
+    }
 }

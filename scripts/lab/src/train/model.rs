@@ -1,0 +1,97 @@
+//! The network in floating point, and its conversion to and from the engine's integers.
+
+use bytemuck::{Pod, Zeroable};
+use ferz::eval::nnue::features::{BUCKETS, FEATURES};
+use ferz::eval::nnue::{ACTIVATION_ONE, OUTPUT_LIMIT, OUTPUT_ONE, Weights};
+use rand::RngExt;
+
+use crate::Random;
+
+/// The neurons that are worked on together. Their weights and gradients stay in the CPU's cache meanwhile.
+pub const SLICE_WIDTH: usize = 64;
+
+/// The rows of a slice, as in the network file: the features, their bias, then two output rows for each bucket.
+pub const OUTPUT_ROWS: usize = FEATURES + 1;
+/// One more row, of which only the first slice uses a number for each bucket.
+pub const OUTPUT_BIAS_ROW: usize = OUTPUT_ROWS + 2 * BUCKETS;
+
+const INPUT_SCALE: f32 = ACTIVATION_ONE as f32;
+const OUTPUT_SCALE: f32 = OUTPUT_ONE as f32;
+/// Thirty-two men and the bias must fit a 16-bit accumulator.
+const INPUT_LIMIT: f32 = (i16::MAX / 33) as f32 / INPUT_SCALE;
+const STARTING_INPUT: f32 = 0.06;
+const STARTING_BIAS: f32 = 0.1;
+const STARTING_OUTPUT: f32 = 0.02;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct Row(pub [f32; SLICE_WIDTH]);
+
+pub type Slice = [Row; OUTPUT_BIAS_ROW + 1];
+
+/// A number for each weight: the weights themselves, their gradients, or the optimiser's averages.
+#[derive(Clone)]
+pub struct Model(pub Vec<Slice>);
+
+/// The largest size that a weight of this row may have.
+pub fn limit_of(row: usize) -> f32 {
+    match row {
+        ..OUTPUT_ROWS => INPUT_LIMIT,
+        OUTPUT_BIAS_ROW => f32::MAX,
+        _ => f32::from(OUTPUT_LIMIT) / OUTPUT_SCALE,
+    }
+}
+
+fn scale_of(row: usize) -> f32 {
+    if row < OUTPUT_ROWS { INPUT_SCALE } else { OUTPUT_SCALE }
+}
+
+impl Model {
+    pub fn zeroed(width: usize) -> Self {
+        Self(bytemuck::zeroed_vec(width / SLICE_WIDTH))
+    }
+
+    pub fn width(&self) -> usize {
+        self.0.len() * SLICE_WIDTH
+    }
+
+    pub fn numbers(&mut self) -> &mut [f32] {
+        bytemuck::cast_slice_mut(&mut self.0)
+    }
+
+    pub fn random(width: usize, random: &mut Random) -> Self {
+        let mut model = Self::zeroed(width);
+        for slice in &mut model.0 {
+            for (index, row) in slice[..OUTPUT_BIAS_ROW].iter_mut().enumerate() {
+                let size = if index < OUTPUT_ROWS { STARTING_INPUT } else { STARTING_OUTPUT };
+                row.0.fill_with(|| if index == FEATURES { STARTING_BIAS } else { random.random_range(-size..size) });
+            }
+        }
+        model
+    }
+
+    /// Takes over a network that is no wider. Any further neurons start with no say, so the scores stay the same.
+    pub fn adopt(&mut self, weights: &Weights) {
+        self.0.iter_mut().for_each(|slice| slice[OUTPUT_ROWS..].fill(Row::zeroed()));
+        for (row, integers) in weights.input.iter().chain(&weights.output).enumerate() {
+            for (neuron, &integer) in integers.iter().enumerate() {
+                self.0[neuron / SLICE_WIDTH][row].0[neuron % SLICE_WIDTH] = f32::from(integer) / scale_of(row);
+            }
+        }
+        for (bias, integer) in self.0[0][OUTPUT_BIAS_ROW].0.iter_mut().zip(weights.output_bias) {
+            *bias = integer as f32 / (INPUT_SCALE * OUTPUT_SCALE);
+        }
+    }
+
+    pub fn quantised(&self) -> Weights {
+        let integers = |row: usize| {
+            self.0.iter().flat_map(|slice| slice[row].0).map(|weight| (weight * scale_of(row)).round() as i16).collect()
+        };
+        let bias = |bucket: usize| (self.0[0][OUTPUT_BIAS_ROW].0[bucket] * INPUT_SCALE * OUTPUT_SCALE).round() as i32;
+        Weights {
+            input: (0..OUTPUT_ROWS).map(integers).collect(),
+            output: (OUTPUT_ROWS..OUTPUT_BIAS_ROW).map(integers).collect(),
+            output_bias: std::array::from_fn(bias),
+        }
+    }
+}

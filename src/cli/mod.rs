@@ -1,0 +1,56 @@
+//! The command line.
+
+mod bench;
+mod perft;
+
+use std::io;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use crate::platform::CpuLevel;
+use crate::{Engine, Options, uci};
+
+/// A UCI chess engine. With no command it speaks UCI on standard input and output.
+#[derive(Parser)]
+#[command(name = "ferz", version)]
+struct Arguments {
+    /// The instruction set: avx512, avx2, sse4.2, sse2 or neon. The default is this CPU's best
+    #[arg(long, global = true, env = "FERZ_CPU", value_name = "LEVEL", default_value_t)]
+    cpu: CpuLevel,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Search a fixed set of positions, and print the node count and the speed
+    Bench(bench::Arguments),
+    /// Count the ways to play a number of plies
+    Perft(perft::Arguments),
+}
+
+/// Runs the program as its arguments ask.
+pub fn run() -> ExitCode {
+    match execute(Arguments::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        // Whoever reads the output, such as `head`, has all that they want.
+        Err(error) if error.downcast_ref().is_some_and(|e: &io::Error| e.kind() == io::ErrorKind::BrokenPipe) => {
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            eprintln!("ferz: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn execute(arguments: Arguments) -> Result<()> {
+    let options = Options { cpu: arguments.cpu, ..Options::default() };
+    match arguments.command {
+        None => Ok(uci::run(Engine::with_options(options)?, io::stdin().lock(), io::stdout())?),
+        Some(Command::Bench(arguments)) => bench::run(&arguments, options),
+        Some(Command::Perft(arguments)) => perft::run(&arguments, options.cpu),
+    }
+}

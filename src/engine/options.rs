@@ -1,0 +1,55 @@
+//! The settings that outlast a search.
+
+use std::time::Duration;
+
+use crate::eval::Evaluation;
+use crate::eval::nnue::Network;
+use crate::platform::CpuLevel;
+use crate::search::Params;
+
+/// An engine's settings.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Options {
+    /// The size of the transposition table, in bytes.
+    pub hash_bytes: usize,
+    /// The threads that search, the caller's included.
+    pub threads: usize,
+    /// How many of the best moves get a line and a score of their own.
+    pub lines: usize,
+    /// The time that each move is assumed to lose on its way to the clock.
+    pub move_overhead: Duration,
+    /// What a position is taken to be worth.
+    pub evaluation: Evaluation,
+    /// The instruction set.
+    pub cpu: CpuLevel,
+    #[doc(hidden)]
+    pub network: Network,
+    #[doc(hidden)]
+    pub params: Params,
+}
+
+impl Options {
+    /// The unit in which users give the table's size.
+    pub const MEGABYTE: usize = 1 << 20;
+    /// The most megabytes of table that can be asked for: 32 TB.
+    pub const MAX_HASH_MEGABYTES: u32 = 1 << 25;
+    /// The most threads that can be asked for.
+    pub const MAX_THREADS: u32 = 1024;
+    /// The most lines that can be asked for, which is more than any position has moves.
+    pub const MAX_LINES: u32 = 500;
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            hash_bytes: 16 * Self::MEGABYTE,
+            threads: 1,
+            lines: 1,
+            move_overhead: Duration::from_millis(10),
+            evaluation: Evaluation::default(),
+            cpu: CpuLevel::default(),
+            network: Network::default(),
+            params: Params::DEFAULT,
+        }
+    }
+}

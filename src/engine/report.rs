@@ -1,0 +1,100 @@
+//! What a search tells its caller, and the checks that each line passes on its way out.
+
+use std::time::Duration;
+
+use crate::chess::{Game, Move, Outcome};
+use crate::eval::{Chances, Evaluation, Score, Verdict, WinModel};
+use crate::search::{Bound, Variation};
+
+/// One line of play and what it is worth to the side to move.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Line {
+    /// Legal moves, up to the end of the game at most. Empty only where there is no legal move.
+    pub moves: Vec<Move>,
+    /// The score.
+    pub verdict: Verdict,
+    /// Whether the score is exact. The moves of an exact mate end in that mate.
+    pub bound: Bound,
+    /// The chances of each result.
+    pub chances: Chances,
+    /// The plies that were searched.
+    pub depth: u32,
+    /// The plies of the longest line that was followed.
+    pub selective_depth: u32,
+}
+
+/// The state of a search, or its result.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Report {
+    /// At least one line, best first, each with a first move of its own.
+    pub lines: Vec<Line>,
+    /// The positions visited.
+    pub nodes: u64,
+    /// The time since the search began.
+    pub elapsed: Duration,
+    /// The share of the table that this search has filled, in thousandths.
+    pub table_fullness: u32,
+}
+
+impl Report {
+    /// The move to play, unless there is no legal move.
+    pub fn best_move(&self) -> Option<Move> {
+        self.lines[0].moves.first().copied()
+    }
+
+    /// The positions visited in a second.
+    pub fn nodes_per_second(&self) -> u64 {
+        (self.nodes as f64 / self.elapsed.as_secs_f64().max(1e-6)) as u64
+    }
+}
+
+/// News from a running search.
+#[derive(Clone, Copy, Debug)]
+pub enum Event<'a> {
+    /// An iteration has finished.
+    Report(&'a Report),
+    /// A long search has turned to another first move.
+    #[expect(missing_docs)]
+    Searching { depth: u32, mv: Move, number: u32 },
+}
+
+impl Line {
+    /// Replays a variation, and cuts it where the game would end.
+    pub(super) fn new(variation: &Variation, root: &Game, evaluation: Evaluation) -> Self {
+        let mut game = root.recent();
+        let mut moves = Vec::new();
+        for &mv in &variation.moves {
+            moves.push(mv);
+            game.play(mv);
+            if game.outcome().is_some() {
+                break;
+            }
+        }
+        let Variation { score, bound, depth, deepest_ply, .. } = *variation;
+        let shows_its_mate = |plies| plies == moves.len() && game.position().is_checkmate();
+        // The table can vouch for a mate whose moves are lost. Without them it is only a bound.
+        let bound = match score.plies_to_mate() {
+            Some(plies) if !shows_its_mate(plies) && score.is_win() => Bound::Lower,
+            Some(plies) if !shows_its_mate(plies) => Bound::Upper,
+            _ => bound,
+        };
+        let is_certain_draw = score == Score::DRAW && game.outcome().is_some();
+        Self {
+            moves,
+            verdict: evaluation.verdict(score, root.position()),
+            bound,
+            chances: if is_certain_draw { Chances::DRAWN } else { WinModel::FITTED.chances(score, root.position()) },
+            depth,
+            selective_depth: deepest_ply.max(depth),
+        }
+    }
+
+    /// The line of a position without a legal move.
+    pub(super) fn of_finished(game: &Game) -> Self {
+        let (verdict, chances) = match game.outcome() {
+            Some(Outcome::Checkmate(_)) => (Verdict::Mate(0), Chances { win: 0, draw: 0, loss: 1000 }),
+            _ => (Verdict::Centipawns(0), Chances::DRAWN),
+        };
+        Self { moves: Vec::new(), verdict, bound: Bound::Exact, chances, depth: 0, selective_depth: 0 }
+    }
+}

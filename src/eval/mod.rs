@@ -1,0 +1,107 @@
+//! Static evaluation: the 1/3/3/5/9 count, and a learned correction to it.
+
+mod endgame;
+pub mod nnue;
+mod score;
+mod win_model;
+
+use fearless_simd::{Simd, dispatch};
+
+use crate::chess::{Board, Move, Position};
+use crate::platform::CpuLevel;
+use nnue::{Accumulators, Network};
+pub use score::{MAX_PLY, Score};
+pub use win_model::{Chances, Verdict, WinModel};
+
+/// What the search takes a position to be worth.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Evaluation {
+    /// The material count, the network's correction and the endgame rules.
+    #[default]
+    Full,
+    /// Exactly the material count.
+    Material,
+}
+
+impl Evaluation {
+    /// A score of `board` as users see it.
+    pub fn verdict(self, score: Score, board: &Board) -> Verdict {
+        match (score.moves_to_mate(), self) {
+            (Some(moves), _) => Verdict::Mate(moves),
+            (None, Self::Full) => Verdict::Centipawns(WinModel::FITTED.normalise(score, board)),
+            (None, Self::Material) => Verdict::Centipawns(score.0 * 100 / Score::PAWN),
+        }
+    }
+}
+
+/// The material count, for the side to move.
+#[inline(always)]
+pub fn material(board: &Board) -> Score {
+    Score(Score::PAWN * (board.material(board.turn()) - board.material(!board.turn())))
+}
+
+/// Evaluates the positions along one line of play, reusing the work done for those before.
+pub struct Evaluator {
+    evaluation: Evaluation,
+    accumulators: Accumulators,
+}
+
+impl Evaluator {
+    /// An evaluator that stands at no position yet.
+    pub fn new(evaluation: Evaluation, network: &Network) -> Self {
+        Self { evaluation, accumulators: Accumulators::new(network.clone()) }
+    }
+
+    /// Starts a new line.
+    pub fn reset(&mut self) {
+        self.accumulators.reset();
+    }
+
+    /// Follows a move that is played in `parent`. A null move needs no call.
+    #[inline(always)]
+    pub fn push(&mut self, parent: &Position, mv: Move) {
+        self.accumulators.push(parent, mv);
+    }
+
+    /// Takes back the last move.
+    #[inline(always)]
+    pub fn pop(&mut self) {
+        self.accumulators.pop();
+    }
+
+    /// The network's part of the score of `position`, which is the end of the current line.
+    #[inline(always)]
+    pub fn correction<S: Simd>(&mut self, simd: S, position: &Position) -> i32 {
+        self.accumulators.correction(simd, position)
+    }
+
+    /// The static score of `position`, which is the end of the current line, for the side to move.
+    #[inline(always)]
+    pub fn evaluate<S: Simd>(&mut self, simd: S, position: &Position) -> Score {
+        if self.evaluation == Evaluation::Material {
+            return material(position);
+        }
+        if let Some(score) = endgame::against_lone_king(position) {
+            return score.clamp_to_evaluation();
+        }
+        endgame::scale(position, material(position) + self.correction(simd, position)).clamp_to_evaluation()
+    }
+
+    /// The parts of the static score of any position, for the side to move.
+    pub fn explain(&mut self, position: &Position, cpu: CpuLevel) -> Breakdown {
+        self.reset();
+        let total = dispatch!(cpu.token(), simd => self.evaluate(simd, position));
+        Breakdown { material: material(position), correction: total - material(position), total }
+    }
+}
+
+/// A static score and its parts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Breakdown {
+    /// The 1/3/3/5/9 count.
+    pub material: Score,
+    /// What the network and the endgame rules add.
+    pub correction: i32,
+    /// Their sum.
+    pub total: Score,
+}

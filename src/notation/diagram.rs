@@ -1,0 +1,30 @@
+//! Boards drawn in ASCII.
+
+use crate::chess::{Bitboard, Position, Square};
+
+const FILES: [char; 8] = ['a', 'b', 'c', 'd', 'e', 'f', 'g', 'h'];
+
+/// The board from White's side, a letter for each man.
+pub fn plain(position: &Position) -> Vec<String> {
+    let row = |rank| {
+        let letters = Bitboard::rank(rank).map(|square| position.piece_at(square).map_or('.', |piece| piece.letter()));
+        format!(" {} |{}", rank + 1, letters.map(|letter| format!(" {letter}")).collect::<String>())
+    };
+    let files: String = FILES.iter().map(|file| format!(" {file}")).collect();
+    (0..8).rev().map(row).chain([format!("   +{}", "-".repeat(16)), format!("    {files}")]).collect()
+}
+
+/// The board in boxes, with a note of up to seven characters under each man.
+pub fn annotated(position: &Position, mut note: impl FnMut(Square) -> String) -> Vec<String> {
+    let rule = format!("{}+", "+-------".repeat(8));
+    let boxes = |cells: Vec<String>| cells.iter().map(|cell| format!("|{cell:^7}")).collect::<String>() + "|";
+    let mut lines = vec![rule.clone()];
+    for rank in (0..8).rev() {
+        let letter = |square| position.piece_at(square).map(|piece| piece.letter().to_string()).unwrap_or_default();
+        lines.push(format!("{} {}", boxes(Bitboard::rank(rank).map(letter).collect()), rank + 1));
+        lines.push(boxes(Bitboard::rank(rank).map(&mut note).collect()));
+        lines.push(rule.clone());
+    }
+    lines.push(FILES.iter().map(|file| format!("    {file}   ")).collect::<String>().trim_end().to_owned());
+    lines
+}

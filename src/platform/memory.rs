@@ -1,0 +1,76 @@
+//! Large zeroed tables on huge pages, and prefetching from them.
+
+#![expect(unsafe_code)]
+
+use std::io;
+use std::marker::PhantomData;
+use std::ops::Deref;
+
+use bytemuck::Zeroable;
+use memmap2::{MmapMut, MmapRaw};
+use sysinfo::System;
+
+const HUGE_PAGE: usize = 2 << 20;
+/// Below this size, asking the system how much memory is free would take longer than the allocation.
+const SURELY_FITS: usize = 128 << 20;
+
+/// A slice that starts out as zeros, aligned so that the system can back it with huge pages.
+pub struct LargeSlice<T> {
+    map: MmapRaw,
+    padding: usize,
+    len: usize,
+    items: PhantomData<T>,
+}
+
+impl<T: Zeroable> LargeSlice<T> {
+    /// `replaces` is the number of bytes that the caller frees before it touches the new slice.
+    pub fn zeroed(len: usize, replaces: usize) -> io::Result<Self> {
+        const { assert!(align_of::<T>() <= HUGE_PAGE) };
+        let bytes = len.saturating_mul(size_of::<T>());
+        // Linux promises more memory than it has, and kills the process that takes it at its word.
+        if bytes > SURELY_FITS && bytes.saturating_sub(replaces) as u64 > available_bytes() {
+            return Err(io::ErrorKind::OutOfMemory.into());
+        }
+        let map = MmapRaw::from(MmapMut::map_anon(bytes.saturating_add(HUGE_PAGE))?);
+        // Huge pages only make it faster, so a refusal is no error.
+        #[cfg(target_os = "linux")]
+        let _ = map.advise(memmap2::Advice::HugePage);
+        let padding = map.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
+        Ok(Self { map, padding, len, items: PhantomData })
+    }
+}
+
+impl<T> Deref for LargeSlice<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        // SAFETY: past the padding the map is aligned for `T` and holds `len` of them. They began as zeros, which
+        // `zeroed` requires to be valid, and are only ever reached through this slice.
+        unsafe { std::slice::from_raw_parts(self.map.as_mut_ptr().add(self.padding).cast(), self.len) }
+    }
+}
+
+fn available_bytes() -> u64 {
+    let mut system = System::new();
+    system.refresh_memory();
+    system.available_memory().min(system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory))
+}
+
+/// Starts loading `item` into the cache.
+#[inline(always)]
+pub fn prefetch<T>(item: &T) {
+    let address = std::ptr::from_ref(item).cast::<i8>();
+    // SAFETY: a prefetch changes nothing, and every x86-64 CPU has it.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        std::arch::x86_64::_mm_prefetch(address, std::arch::x86_64::_MM_HINT_T0);
+    }
+    // SAFETY: a prefetch changes nothing, and every AArch64 CPU has it.
+    #[cfg(target_arch = "aarch64")]
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
+    }
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+    let _ = address;
+}

@@ -1,0 +1,44 @@
+//! Correction history: how far search results have lately differed from the static score in similar positions.
+
+use bytemuck::Zeroable;
+
+use super::history::{Gravity, PieceTo, RecentMoves};
+use crate::chess::Position;
+
+const ENTRIES: usize = 1 << 14;
+const LIMIT: i32 = 8_192;
+const ANGLES: usize = 5;
+
+/// For each way of being similar, a bias per side to move.
+#[derive(Zeroable)]
+pub struct Corrections([[[Gravity<LIMIT>; 2]; ENTRIES]; ANGLES]);
+
+/// The pawns, each side's other men, and the last move paired with the ones 2 and 4 plies ago.
+#[inline(always)]
+fn indices(position: &Position, recent: &RecentMoves) -> [usize; ANGLES] {
+    let keys = position.keys();
+    let pair = |earlier| (PieceTo::index(earlier) * PieceTo::COUNT + PieceTo::index(recent[0])) % ENTRIES;
+    let hashed = |key: u64| key as usize % ENTRIES;
+    [hashed(keys.pawns.0), hashed(keys.non_pawns[0].0), hashed(keys.non_pawns[1].0), pair(recent[1]), pair(recent[2])]
+}
+
+impl Corrections {
+    /// The summed bias, in units that the caller scales.
+    #[inline(always)]
+    pub fn bias(&self, position: &Position, recent: &RecentMoves) -> i32 {
+        let mut sum = 0;
+        for (table, index) in self.0.iter().zip(indices(position, recent)) {
+            sum += table[index][position.turn() as usize].get();
+        }
+        sum
+    }
+
+    /// Learns that a search of `depth` came out `error` above the corrected static score.
+    #[inline(always)]
+    pub fn learn(&mut self, position: &Position, recent: &RecentMoves, depth: i32, error: i32) {
+        let bonus = (depth * error).clamp(-LIMIT / 4, LIMIT / 4);
+        for (table, index) in self.0.iter_mut().zip(indices(position, recent)) {
+            table[index][position.turn() as usize].add(bonus);
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! What a finished node teaches the histories.
+
+use arrayvec::ArrayVec;
+use fearless_simd::Simd;
+
+use super::history::QuietKey;
+use super::moves::Candidate;
+use super::node::{Best, Node};
+use super::table::Bound;
+use super::worker::Search;
+use crate::chess::Move;
+
+/// Later failures say little, as those moves were ordered last anyway.
+const FAILURES_KEPT: usize = 32;
+/// The opponent's move counts as an early try, refuted in earnest, up to this place in its loop.
+const EARLY_MOVES: i32 = 2;
+
+/// The moves of a node that were searched and did not beat alpha.
+#[derive(Default)]
+pub struct Failures {
+    quiet: ArrayVec<Move, FAILURES_KEPT>,
+    noisy: ArrayVec<Move, FAILURES_KEPT>,
+}
+
+impl Failures {
+    #[inline(always)]
+    pub fn add(&mut self, candidate: &Candidate) {
+        let _ = if candidate.is_noisy { &mut self.noisy } else { &mut self.quiet }.try_push(candidate.mv);
+    }
+}
+
+impl<S: Simd> Search<'_, S> {
+    #[inline(always)]
+    fn bonus(&self, depth: i32) -> i32 {
+        let params = &self.params;
+        (params.history_bonus_slope() * depth - params.history_bonus_offset()).min(params.history_bonus_limit())
+    }
+
+    #[inline(always)]
+    fn penalty(&self, depth: i32) -> i32 {
+        let params = &self.params;
+        -(params.history_penalty_slope() * depth - params.history_penalty_offset()).min(params.history_penalty_limit())
+    }
+
+    #[inline(always)]
+    fn reward_quiet(&mut self, node: &Node<'_>, mv: Move, bonus: i32) {
+        let key = QuietKey::new(node.position, node.position.mover(mv), mv);
+        self.history.reward_quiet(key, &self.stack.recent_moves(node.ply), bonus);
+    }
+
+    #[inline(always)]
+    fn reward_last_move(&mut self, node: &Node<'_>, bonus: i32) {
+        if let Some(key) = self.stack.before(node.ply, 1).quiet {
+            self.history.reward_quiet(key, &self.stack.recent_moves(node.ply - 1), bonus);
+        }
+    }
+
+    /// Rewards the best move at the cost of those tried before it, or the opponent's last move if nothing answered it.
+    #[inline(always)]
+    pub fn learn_from_moves(&mut self, node: &Node<'_>, best: Best, failures: &Failures) {
+        let (bonus, penalty) = (self.bonus(node.depth), self.penalty(node.depth));
+        let Some(best_move) = best.mv else {
+            // At a node that was expected to fail low, it is no news.
+            if node.excluded.is_none() && (node.expects_cutoff || node.was_pv) {
+                self.reward_last_move(node, bonus * self.params.fail_low_bonus_percent() / 100);
+            }
+            return;
+        };
+        if node.position.is_noisy(best_move) {
+            self.history.reward_noisy(node.position, best_move, bonus);
+        } else {
+            self.reward_quiet(node, best_move, bonus);
+            for &mv in &failures.quiet {
+                self.reward_quiet(node, mv, penalty);
+            }
+        }
+        for &mv in &failures.noisy {
+            self.history.reward_noisy(node.position, mv, penalty);
+        }
+    }
+
+    /// A cutoff from the table would have been one in the search too.
+    #[inline(always)]
+    pub fn learn_from_table_cutoff(&mut self, node: &Node<'_>) {
+        let position = node.position;
+        if let Some(mv) = node.entry.best_move
+            && position.side(position.turn()).contains(mv.from())
+            && !position.is_noisy(mv)
+        {
+            self.reward_quiet(node, mv, self.bonus(node.depth) / 2);
+        }
+        if self.stack.before(node.ply, 1).move_number <= EARLY_MOVES {
+            self.reward_last_move(node, self.penalty(node.depth) / 2);
+        }
+    }
+
+    /// Moves the static score of similar positions towards the result, where that shows it to be off.
+    #[inline(always)]
+    pub fn learn_correction(&mut self, node: &Node<'_>, best: Best) {
+        let Some(standing) = node.standing else { return };
+        let bound = Bound::of(best.score, node.window.alpha, node.window.beta);
+        if bound.settles(best.score, standing.corrected) && !best.mv.is_some_and(|mv| node.position.is_noisy(mv)) {
+            let recent = self.stack.recent_moves(node.ply);
+            self.corrections.learn(node.position, &recent, node.depth, best.score - standing.corrected);
+        }
+    }
+}

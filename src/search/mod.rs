@@ -1,0 +1,34 @@
+//! The alpha-beta search of one thread.
+//!
+//! Start reading at `root`, which deepens, and at `node`, which is one step of the recursion and names every other.
+//!
+//! The search is generic over a CPU level. Functions marked `#[simd]` enter that level's instruction set; whatever
+//! else is hot must be force-inlined into them, or it silently falls back to the baseline instructions.
+
+mod clock;
+mod control;
+mod correction;
+mod history;
+mod learning;
+mod limits;
+mod moves;
+mod node;
+mod params;
+mod picker;
+mod pruning;
+mod quiescence;
+mod reductions;
+mod repetition;
+mod root;
+mod stack;
+mod table;
+mod worker;
+
+pub use control::Control;
+pub use limits::{Clock, Limits, MAX_DEPTH};
+pub use params::Params;
+#[cfg(feature = "tune")]
+pub use params::TUNABLES;
+pub use root::{Progress, Variation};
+pub use table::{Bound, Table};
+pub use worker::{Task, Worker};

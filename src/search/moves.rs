@@ -1,0 +1,162 @@
+//! The loop over a node's moves.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use fearless_simd::Simd;
+
+use super::history::QuietKey;
+use super::learning::Failures;
+use super::node::{Best, Node, Window};
+use super::picker::{Picker, Wanted};
+use super::worker::{Search, Searched};
+use crate::chess::{Move, Position};
+use crate::eval::Score;
+
+/// A move that is up for search.
+pub struct Candidate {
+    pub mv: Move,
+    /// Its place in the loop, from 1.
+    pub number: i32,
+    pub is_noisy: bool,
+    /// What the histories think of it.
+    pub merit: i32,
+}
+
+impl<S: Simd> Search<'_, S> {
+    /// The best of a node's moves, or a score that ends the node and is not to be stored.
+    #[inline(always)]
+    pub fn search_moves<const PV: bool>(&mut self, node: &Node<'_>) -> Searched<ControlFlow<Score, Best>> {
+        let Node { position, ply, mut window, .. } = *node;
+        let mut best = Best { score: -Score::INFINITE, mv: None };
+        let mut failures = Failures::default();
+        let mut picker = Picker::new(node.entry.best_move, Wanted::All);
+        let mut number = 0;
+        self.stack[ply + 2].cutoffs = 0;
+
+        while let Some(mv) = picker.next(self, position, ply) {
+            if Some(mv) == node.excluded {
+                continue;
+            }
+            number += 1;
+            let candidate = self.candidate(position, ply, mv, number);
+            let may_prune = !best.score.is_loss() && position.officers(position.turn()).any();
+            if may_prune && self.prune_move(node, &candidate, window.alpha, &mut picker) {
+                continue;
+            }
+            let mut extension = 0;
+            if Some(mv) == node.entry.best_move {
+                match self.singular_extension::<PV>(node, mv)? {
+                    Continue(plies) => extension = plies,
+                    Break(score) => return Ok(Break(score)),
+                }
+            }
+            let score = self.search_move::<PV>(node, &candidate, extension, window, best.score)?;
+
+            best.score = best.score.max(score);
+            if score <= window.alpha {
+                failures.add(&candidate);
+                continue;
+            }
+            (best.mv, window.alpha) = (Some(mv), score);
+            if PV {
+                self.principal.extend(ply, mv);
+            }
+            if score >= window.beta {
+                self.stack[ply].cutoffs += 1;
+                break;
+            }
+        }
+
+        if number == 0 {
+            return Ok(Break(score_without_moves(node)));
+        }
+        self.learn_from_moves(node, best, &failures);
+        Ok(Continue(best))
+    }
+
+    #[inline(always)]
+    pub fn candidate(&self, position: &Position, ply: usize, mv: Move, number: i32) -> Candidate {
+        let is_noisy = position.is_noisy(mv);
+        let merit = if is_noisy {
+            self.history.noisy(position, mv)
+        } else {
+            self.history.quiet(QuietKey::new(position, position.mover(mv), mv), &self.stack.recent_moves(ply))
+        };
+        Candidate { mv, number, is_noisy, merit }
+    }
+
+    /// Scores one move as cheaply as will do: reduced, then at full depth, then with the full window.
+    #[inline(always)]
+    pub fn search_move<const PV: bool>(
+        &mut self,
+        node: &Node<'_>,
+        candidate: &Candidate,
+        extension: i32,
+        window: Window,
+        best: Score,
+    ) -> Searched {
+        let ply = node.ply;
+        self.stack[ply].move_number = candidate.number;
+        self.stack[ply].multiple_extensions = self.stack.before(ply, 1).multiple_extensions + i32::from(extension > 1);
+        self.try_move(
+            node.position,
+            ply,
+            candidate.mv,
+            #[inline(always)]
+            |search, child| {
+                let mut depth = node.depth - 1 + extension;
+                if !PV || candidate.number > 1 {
+                    let score = search.scout::<PV>(node, candidate, child, &mut depth, window.alpha, best)?;
+                    if !PV || score <= window.alpha {
+                        return Ok(score);
+                    }
+                }
+                // Quiescence would lose sight of a mate that the table knows of, and cut its line short.
+                if node.entry.best_move == Some(candidate.mv)
+                    && node.entry.finding.is_some_and(|found| found.score.is_decisive() && found.depth > 0)
+                {
+                    depth = depth.max(1);
+                }
+                Ok(-search.search::<PV>(child, ply + 1, depth, window.flipped(), false)?)
+            },
+        )
+    }
+
+    /// Asks with a null window whether the move that led to `child` beats `alpha`. It may revise `depth`.
+    #[inline(always)]
+    fn scout<const PV: bool>(
+        &mut self,
+        node: &Node<'_>,
+        candidate: &Candidate,
+        child: &Position,
+        depth: &mut i32,
+        alpha: Score,
+        best: Score,
+    ) -> Searched {
+        let (ply, window) = (node.ply, Window::above(alpha).flipped());
+        if node.depth >= 2 && candidate.number > 1 + i32::from(ply == 0) {
+            let reduced = (*depth - self.reduction::<PV>(node, candidate, child.in_check())).min(*depth).max(1);
+            self.stack[ply].reduction = *depth - reduced;
+            let result = self.search::<false>(child, ply + 1, reduced, window, true);
+            self.stack[ply].reduction = 0;
+            let score = -result?;
+            if score > alpha && reduced < *depth && ply > 0 {
+                *depth += self.second_look(*depth, score, best);
+            }
+            if score <= alpha || reduced >= *depth {
+                return Ok(score);
+            }
+        }
+        Ok(-self.search::<false>(child, ply + 1, *depth, window, !node.expects_cutoff)?)
+    }
+}
+
+#[inline(always)]
+fn score_without_moves(node: &Node<'_>) -> Score {
+    match node.excluded {
+        // The only move was left out, which makes it singular.
+        Some(_) => node.window.alpha,
+        None if node.position.in_check() => Score::mated_at(node.ply),
+        None => Score::DRAW,
+    }
+}

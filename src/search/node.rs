@@ -1,0 +1,246 @@
+//! One node of the principal variation search, and the steps that it shares with quiescence.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use fearless_simd::Simd;
+use fearless_simd_macros::simd;
+
+use super::table::{Bound, Entry, Finding};
+use super::worker::{Search, Searched};
+use crate::chess::{Move, Position};
+use crate::eval::{Evaluation, MAX_PLY, Score};
+
+/// From this half-move clock on, the table's scores may overlook the fifty-move rule.
+const LAST_TRUSTED_CLOCK: u32 = 90;
+/// Up to this depth, a table cutoff must be of the kind that the node expects.
+const EXPECTATION_DEPTH: i32 = 5;
+/// The half-move clock at which damping would leave nothing of an evaluation.
+const DAMPING_SPAN: i32 = 200;
+
+/// The scores that the caller cares about: above `alpha` and below `beta`.
+#[derive(Clone, Copy)]
+pub struct Window {
+    pub alpha: Score,
+    pub beta: Score,
+}
+
+impl Window {
+    /// The null window that only asks whether the score reaches `beta`.
+    #[inline(always)]
+    pub fn below(beta: Score) -> Self {
+        Self { alpha: beta - 1, beta }
+    }
+
+    /// The null window that only asks whether the score beats `alpha`.
+    #[inline(always)]
+    pub fn above(alpha: Score) -> Self {
+        Self { alpha, beta: alpha + 1 }
+    }
+
+    /// The window of the other side.
+    #[inline(always)]
+    pub fn flipped(self) -> Self {
+        Self { alpha: -self.beta, beta: -self.alpha }
+    }
+}
+
+/// A node's static score at each stage of refinement.
+#[derive(Clone, Copy)]
+pub struct Standing {
+    /// As the evaluator gave it.
+    pub raw: Score,
+    /// What correction history added.
+    pub correction: i32,
+    /// Damped and corrected.
+    pub corrected: Score,
+    /// The same, or the table's score where that says more.
+    pub estimate: Score,
+}
+
+/// The facts about one node that its steps share.
+#[derive(Clone, Copy)]
+pub struct Node<'p> {
+    pub position: &'p Position,
+    pub ply: usize,
+    pub depth: i32,
+    pub window: Window,
+    /// Whether the parent expects this node to fail high.
+    pub expects_cutoff: bool,
+    /// The move to leave out, when testing whether it is singular.
+    pub excluded: Option<Move>,
+    pub entry: Entry,
+    /// Whether the node is, or has been, on a principal variation.
+    pub was_pv: bool,
+    /// None in check.
+    pub standing: Option<Standing>,
+    /// Whether the static score has risen since this side last moved.
+    pub improving: bool,
+}
+
+impl<'p> Node<'p> {
+    #[inline(always)]
+    pub fn new(position: &'p Position, ply: usize, depth: i32, window: Window, expects_cutoff: bool) -> Self {
+        let (excluded, entry, standing) = (None, Entry::default(), None);
+        Self {
+            position,
+            ply,
+            depth,
+            window,
+            expects_cutoff,
+            excluded,
+            entry,
+            was_pv: false,
+            standing,
+            improving: false,
+        }
+    }
+}
+
+/// The outcome of a node's moves.
+#[derive(Clone, Copy)]
+pub struct Best {
+    pub score: Score,
+    /// None if no move beat alpha.
+    pub mv: Option<Move>,
+}
+
+impl<S: Simd> Search<'_, S> {
+    /// The score of `position`, searched `depth` plies deep. Only a `PV` node has a window wider than null.
+    #[inline(always)]
+    pub fn search<const PV: bool>(
+        &mut self,
+        position: &Position,
+        ply: usize,
+        depth: i32,
+        window: Window,
+        expects_cutoff: bool,
+    ) -> Searched {
+        if depth <= 0 {
+            return self.quiesce::<PV>(self.simd, position, ply, window);
+        }
+        self.search_node::<PV>(self.simd, &mut Node::new(position, ply, depth, window, expects_cutoff))
+    }
+
+    #[simd]
+    pub fn search_node<const PV: bool>(&mut self, _simd: S, node: &mut Node<'_>) -> Searched {
+        if let Break(score) = self.arrive::<PV>(node) {
+            return Ok(score);
+        }
+        if !PV && let Some(score) = self.table_cutoff(node) {
+            return Ok(score);
+        }
+        self.assess(node);
+        self.note_trend(node);
+        self.review_last_move(node);
+        if !PV && let Some(score) = self.prune_node(node)? {
+            return Ok(score);
+        }
+        self.reduce_without_table_move::<PV>(node);
+        let best = match self.search_moves::<PV>(node)? {
+            Continue(best) => best,
+            Break(score) => return Ok(score),
+        };
+        if node.excluded.is_none() {
+            self.learn_correction(node, best);
+            self.store(node, best, node.depth);
+        }
+        Ok(best.score)
+    }
+
+    /// Ends the node if the rules decide it; otherwise narrows its window by them and looks it up in the table.
+    #[inline(always)]
+    pub fn arrive<const PV: bool>(&mut self, node: &mut Node<'_>) -> ControlFlow<Score> {
+        let (position, ply, window) = (node.position, node.ply, &mut node.window);
+        if PV {
+            self.principal.clear(ply);
+            self.deepest_ply = self.deepest_ply.max(ply);
+        }
+        if position.has_insufficient_material() || position.is_fifty_move_draw() || self.path.repeats(position) {
+            return Break(Score::DRAW);
+        }
+        if ply >= MAX_PLY - 1 {
+            return Break(Score::DRAW);
+        }
+        // No result here can beat a mate that is already shorter.
+        window.alpha = window.alpha.max(Score::mated_at(ply));
+        window.beta = window.beta.min(Score::mating_at(ply + 1));
+        if window.alpha < Score::DRAW && node.excluded.is_none() && self.path.can_repeat(position) {
+            // A PV node stays just below the draw, so that the drawing move still gets into its line.
+            window.alpha = if PV && window.beta > Score::DRAW { Score::DRAW - 1 } else { Score::DRAW };
+        }
+        if window.alpha >= window.beta {
+            return Break(window.alpha);
+        }
+        node.entry = self.table.probe(position, ply);
+        node.was_pv = PV || node.entry.was_pv;
+        Continue(())
+    }
+
+    /// The table's score, if it decides the node at this depth.
+    #[inline(always)]
+    pub fn table_cutoff(&mut self, node: &Node<'_>) -> Option<Score> {
+        let Finding { score, bound, depth } = node.entry.finding?;
+        let fails_high = score >= node.window.beta;
+        let is_convincing = node.depth == 0
+            || depth >= node.depth + i32::from(fails_high)
+                && (node.depth > EXPECTATION_DEPTH || node.expects_cutoff == fails_high);
+        let is_trusted = node.excluded.is_none() && node.position.halfmove_clock() < LAST_TRUSTED_CLOCK;
+        if !(is_convincing && is_trusted && bound.settles(score, node.window.beta)) {
+            return None;
+        }
+        if fails_high && node.depth > 0 {
+            self.learn_from_table_cutoff(node);
+        }
+        Some(score)
+    }
+
+    /// Gives the node its static score, unless it is in check.
+    #[inline(always)]
+    pub fn assess(&mut self, node: &mut Node<'_>) {
+        let position = node.position;
+        if position.in_check() {
+            self.stack[node.ply].evaluation = None;
+            return;
+        }
+        let raw = if let Some(raw) = node.entry.evaluation {
+            raw
+        } else {
+            let raw = self.evaluator.evaluate(self.simd, position);
+            self.table.store(position, node.ply, Entry { evaluation: Some(raw), was_pv: node.was_pv, ..node.entry });
+            raw
+        };
+        let (correction, corrected) = match self.evaluation {
+            Evaluation::Material => (0, raw),
+            Evaluation::Full => {
+                let bias = self.corrections.bias(position, &self.stack.recent_moves(node.ply));
+                let correction = bias / self.params.correction_divisor();
+                let clock = (position.halfmove_clock().min(100)) as i32;
+                (correction, Score(raw.0 * (DAMPING_SPAN - clock) / DAMPING_SPAN + correction).clamp_to_evaluation())
+            }
+        };
+        let estimate = match node.entry.finding {
+            Some(Finding { score, bound, .. }) if !score.is_decisive() && bound.settles(score, corrected) => score,
+            _ => corrected,
+        };
+        self.stack[node.ply].evaluation = Some(corrected);
+        node.standing = Some(Standing { raw, correction, corrected, estimate });
+    }
+
+    #[inline(always)]
+    fn note_trend(&self, node: &mut Node<'_>) {
+        let earlier = self.stack.before(node.ply, 2).evaluation.or(self.stack.before(node.ply, 4).evaluation);
+        node.improving = node.standing.is_some_and(|now| earlier.is_none_or(|earlier| now.corrected > earlier));
+    }
+
+    #[inline(always)]
+    pub fn store(&self, node: &Node<'_>, best: Best, depth: i32) {
+        let bound = Bound::of(best.score, node.window.alpha, node.window.beta);
+        let entry = Entry {
+            finding: Some(Finding { score: best.score, bound, depth }),
+            best_move: best.mv,
+            evaluation: node.standing.map(|standing| standing.raw),
+            was_pv: node.was_pv,
+        };
+        self.table.store(node.position, node.ply, entry);
+    }
+}

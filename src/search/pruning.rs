@@ -1,0 +1,165 @@
+//! Guesses that a whole node, or one move, is not worth searching. None of them may invent or hide a proved loss.
+
+use fearless_simd::Simd;
+
+use super::moves::Candidate;
+use super::node::{Best, Node, Standing, Window};
+use super::picker::{Picker, Wanted};
+use super::worker::{Search, Searched};
+use crate::eval::Score;
+
+impl<S: Simd> Search<'_, S> {
+    /// A score for a non-PV node without searching its moves in full, if one can be guessed safely enough.
+    #[inline(always)]
+    pub fn prune_node(&mut self, node: &Node<'_>) -> Searched<Option<Score>> {
+        let Some(standing) = node.standing else { return Ok(None) };
+        if node.excluded.is_some() || node.window.beta.is_decisive() {
+            return Ok(None);
+        }
+        if let Some(score) = self.razor(node, standing)? {
+            return Ok(Some(score));
+        }
+        if let Some(score) = self.reverse_futility(node, standing) {
+            return Ok(Some(score));
+        }
+        if let Some(score) = self.null_move(node, standing)? {
+            return Ok(Some(score));
+        }
+        self.probcut(node, standing)
+    }
+
+    /// Far below alpha near the leaves, only a capture could help.
+    #[inline(always)]
+    fn razor(&mut self, node: &Node<'_>, standing: Standing) -> Searched<Option<Score>> {
+        let (params, alpha) = (&self.params, node.window.alpha);
+        if node.depth > params.razoring_depth()
+            || alpha.0.abs() > params.razoring_ceiling()
+            || standing.estimate + params.margin(params.razoring_slope() * node.depth) >= alpha
+        {
+            return Ok(None);
+        }
+        let score = self.quiesce::<false>(self.simd, node.position, node.ply, node.window)?;
+        Ok((score <= alpha).then_some(score))
+    }
+
+    /// Far above beta, the opponent will not catch up in the few plies left.
+    #[inline(always)]
+    fn reverse_futility(&self, node: &Node<'_>, standing: Standing) -> Option<Score> {
+        let params = &self.params;
+        let margin = params.reverse_futility_slope() * (node.depth - i32::from(node.improving));
+        let is_safe =
+            standing.estimate - params.margin(margin.max(params.reverse_futility_floor())) >= node.window.beta;
+        (is_safe && !node.was_pv && node.depth <= params.reverse_futility_depth())
+            .then(|| standing.estimate.halfway_to(node.window.beta))
+    }
+
+    /// If even passing holds beta, a real move will, except in zugzwang.
+    #[inline(always)]
+    fn null_move(&mut self, node: &Node<'_>, standing: Standing) -> Searched<Option<Score>> {
+        let (Node { position, ply, depth, window, .. }, params) = (*node, &self.params);
+        let is_promising = node.expects_cutoff
+            && depth >= params.null_move_depth()
+            && standing.estimate >= window.beta
+            && standing.corrected
+                >= window.beta + params.margin(params.null_move_margin() - params.null_move_slope() * depth);
+        let is_allowed = ply >= self.null_moves_from
+            && self.stack.before(ply, 1).played.is_some()
+            && position.officers(position.turn()).any();
+        if !is_promising || !is_allowed {
+            return Ok(None);
+        }
+        let surplus_plies = (standing.estimate - window.beta) / params.margin(params.null_move_surplus_per_ply());
+        let reduced = depth
+            - params.null_move_reduction()
+            - depth / params.null_move_depth_divisor()
+            - surplus_plies.min(params.null_move_surplus_plies());
+        let needs_verifying = depth >= params.null_move_verification_depth() && self.null_moves_from == 0;
+
+        let score = -self.try_pass(
+            position,
+            ply,
+            #[inline(always)]
+            |search, child| search.search::<false>(child, ply + 1, reduced, window.flipped(), false),
+        )?;
+        if score < window.beta {
+            return Ok(None);
+        }
+        if needs_verifying {
+            self.null_moves_from = ply + 1 + 3 * reduced.max(0) as usize / 4;
+            let verified = self.search::<false>(position, ply, reduced, window, false);
+            self.null_moves_from = 0;
+            if verified? < window.beta {
+                return Ok(None);
+            }
+        }
+        // A mate found after a pass proves nothing.
+        Ok(Some(if score.is_decisive() { window.beta } else { score }))
+    }
+
+    /// A capture that beats beta by a margin in a shallow search will beat beta in the full one.
+    #[inline(always)]
+    fn probcut(&mut self, node: &Node<'_>, standing: Standing) -> Searched<Option<Score>> {
+        let (Node { position, ply, depth, .. }, params) = (*node, &self.params);
+        let margin = params.margin(params.probcut_margin() - params.probcut_improving() * i32::from(node.improving));
+        let (raised, reduced) = (node.window.beta + margin, depth - params.probcut_reduction());
+        let is_refuted = node.entry.finding.is_some_and(|found| found.depth > reduced && found.score < raised);
+        if depth < params.probcut_depth() || is_refuted || raised.is_decisive() {
+            return Ok(None);
+        }
+        let (child_window, expects_cutoff) = (Window::below(raised).flipped(), !node.expects_cutoff);
+        let needed_centipawns = (raised - standing.corrected) * 100 / Score::PAWN;
+        let mut picker = Picker::new(node.entry.best_move, Wanted::Noisy);
+        while let Some(mv) = picker.next(self, position, ply) {
+            if !position.exchange_gains(mv, needed_centipawns) {
+                continue;
+            }
+            let score = self.try_move(
+                position,
+                ply,
+                mv,
+                #[inline(always)]
+                |search, child| {
+                    let score = -search.quiesce::<false>(search.simd, child, ply + 1, child_window)?;
+                    if score < raised {
+                        return Ok(score);
+                    }
+                    Ok(-search.search::<false>(child, ply + 1, reduced, child_window, expects_cutoff)?)
+                },
+            )?;
+            if score >= raised {
+                self.store(node, Best { score, mv: Some(mv) }, reduced + 1);
+                return Ok(Some(if score.is_decisive() { score } else { score - margin }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether to skip a move, and maybe all later quiet ones. The caller has a move that does not lose.
+    #[inline(always)]
+    pub fn prune_move(&self, node: &Node<'_>, candidate: &Candidate, alpha: Score, picker: &mut Picker) -> bool {
+        let (Node { position, depth, .. }, params) = (*node, &self.params);
+        let Candidate { mv, number, merit, .. } = *candidate;
+        let falls_short = |margin| node.standing.is_some_and(|now| now.corrected + params.margin(margin) <= alpha);
+
+        if number >= (params.late_move_base() + depth * depth) >> i32::from(!node.improving) {
+            picker.wanted = Wanted::NoMoreQuiets;
+        }
+        if candidate.is_noisy {
+            let is_futile = picker.is_at_bad_noisy()
+                && depth <= params.bad_capture_depth()
+                && falls_short(params.bad_capture_margin() + params.bad_capture_slope() * depth)
+                && !position.checks_directly(mv);
+            return is_futile || !position.exchange_gains(mv, -params.noisy_exchange_slope() * depth);
+        }
+        let likely_depth = (depth - self.expected_reduction(node, candidate)).max(0);
+        if likely_depth <= params.futility_depth()
+            && falls_short(params.futility_margin() + params.futility_slope() * likely_depth)
+            && !position.checks_directly(mv)
+        {
+            picker.wanted = Wanted::NoMoreQuiets;
+            return true;
+        }
+        depth <= params.history_pruning_depth() && merit < -params.history_pruning_slope() * depth
+            || !position.exchange_gains(mv, -params.quiet_exchange_slope() * likely_depth * likely_depth)
+    }
+}

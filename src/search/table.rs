@@ -1,0 +1,269 @@
+//! The transposition table, shared by all threads without a lock.
+//!
+//! Only 16 bits of a key are kept, and threads may interleave their writes, so an entry can belong to another position.
+//! That costs a rare wrong score; its move is always tested before it is played.
+
+use std::io;
+use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU64, Ordering::Relaxed};
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::chess::{Key, Move, Position};
+use crate::eval::Score;
+use crate::platform::{LargeSlice, prefetch};
+
+const SLOTS: usize = 3;
+const GENERATIONS: u8 = 32;
+/// When a slot is needed, each search since an entry was written costs it this many plies of depth.
+const PLIES_PER_GENERATION: i32 = 6;
+/// A new result replaces one for the same position that is up to this much deeper.
+const REPLACEMENT_SLACK: i32 = 4;
+/// The stored form of "no evaluation".
+const NO_EVALUATION: i16 = i16::MIN;
+/// One thread clears this many buckets in about ten milliseconds.
+const BUCKETS_PER_CLEARER: usize = 1 << 21;
+
+/// How a score relates to the true value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bound {
+    /// The true value is at least the score.
+    Lower = 1,
+    /// The true value is at most the score.
+    Upper = 2,
+    /// The score is the true value.
+    Exact = 3,
+}
+
+impl Bound {
+    /// The kind of a result that a search with this window gave.
+    #[inline(always)]
+    pub(super) fn of(score: Score, alpha: Score, beta: Score) -> Self {
+        match () {
+            () if score >= beta => Self::Lower,
+            () if score <= alpha => Self::Upper,
+            () => Self::Exact,
+        }
+    }
+
+    /// Whether a score with this bound shows that the true value lies on the same side of `threshold`.
+    #[inline(always)]
+    pub(super) fn settles(self, score: Score, threshold: Score) -> bool {
+        self as u8 & if score >= threshold { Self::Lower } else { Self::Upper } as u8 != 0
+    }
+}
+
+/// What an earlier search found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Finding {
+    pub score: Score,
+    pub bound: Bound,
+    pub depth: i32,
+}
+
+/// What is known of one position. A position that is not in the table has the default.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Entry {
+    pub finding: Option<Finding>,
+    /// Not yet tested for legality.
+    pub best_move: Option<Move>,
+    /// The static score, before any damping or correction.
+    pub evaluation: Option<Score>,
+    /// Whether the position has been on a principal variation.
+    pub was_pv: bool,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Packed {
+    best_move: u16,
+    score: i16,
+    evaluation: i16,
+    /// One more than the depth, so that only an empty slot has 0.
+    depth: u8,
+    /// From the top: five bits of generation, one of `was_pv`, two of bound.
+    flags: u8,
+}
+
+#[derive(Zeroable)]
+#[repr(C, align(32))]
+struct Bucket {
+    data: [AtomicU64; SLOTS],
+    checks: [AtomicU16; SLOTS],
+}
+
+impl Bucket {
+    #[inline(always)]
+    fn read(&self, slot: usize) -> Packed {
+        bytemuck::cast(self.data[slot].load(Relaxed))
+    }
+
+    #[inline(always)]
+    fn find(&self, key: Key) -> Option<usize> {
+        (0..SLOTS).find(|&slot| self.checks[slot].load(Relaxed) == key.0 as u16)
+    }
+}
+
+/// Results of earlier searches, by position.
+pub struct Table {
+    buckets: LargeSlice<Bucket>,
+    generation: AtomicU8,
+}
+
+/// A score depends on how near the fifty-move rule is, so that is part of the key.
+#[inline(always)]
+fn key_of(position: &Position) -> Key {
+    position.key() ^ Key::clock(position.halfmove_clock())
+}
+
+impl Table {
+    /// An empty table of about `bytes`. The memory of `replaces` counts as free.
+    pub fn new(bytes: usize, replaces: Option<&Self>) -> io::Result<Self> {
+        let replaced = replaces.map_or(0, |table| size_of_val(&*table.buckets));
+        let buckets = LargeSlice::zeroed((bytes / size_of::<Bucket>()).max(1), replaced)?;
+        Ok(Self { buckets, generation: AtomicU8::new(0) })
+    }
+
+    /// Forgets everything, with up to `threads` threads.
+    pub fn clear(&self, threads: usize) {
+        fn wipe(buckets: &[Bucket]) {
+            for bucket in buckets {
+                bucket.data.iter().for_each(|data| data.store(0, Relaxed));
+                bucket.checks.iter().for_each(|check| check.store(0, Relaxed));
+            }
+        }
+        let mut parts = self.buckets.chunks(self.buckets.len().div_ceil(threads).max(BUCKETS_PER_CLEARER));
+        let own_part = parts.next().unwrap_or_default();
+        std::thread::scope(|scope| {
+            for part in parts {
+                if std::thread::Builder::new().spawn_scoped(scope, || wipe(part)).is_err() {
+                    wipe(part);
+                }
+            }
+            wipe(own_part);
+        });
+        self.generation.store(0, Relaxed);
+    }
+
+    /// Makes all entries one search older.
+    pub fn age(&self) {
+        self.generation.store((self.generation.load(Relaxed) + 1) % GENERATIONS, Relaxed);
+    }
+
+    /// The share of a sample of slots that this search has written, in thousandths.
+    pub fn fullness(&self) -> u32 {
+        let sample = &self.buckets[..self.buckets.len().min(1000 / SLOTS)];
+        let slots = sample.iter().flat_map(|bucket| (0..SLOTS).map(|slot| bucket.read(slot)));
+        (1000 * slots.filter(|&slot| slot.depth > 0 && self.age_of(slot) == 0).count() / (SLOTS * sample.len())) as u32
+    }
+
+    #[inline(always)]
+    fn age_of(&self, packed: Packed) -> i32 {
+        (self.generation.load(Relaxed).wrapping_sub(packed.flags >> 3) % GENERATIONS).into()
+    }
+
+    #[inline(always)]
+    fn bucket(&self, key: Key) -> &Bucket {
+        &self.buckets[((u128::from(key.0) * self.buckets.len() as u128) >> 64) as usize]
+    }
+
+    /// Starts loading the bucket of the position after `mv`.
+    #[inline(always)]
+    pub(super) fn prefetch_after(&self, position: &Position, mv: Move) {
+        let (key, halfmove_clock) = position.likely_key_and_clock_after(mv);
+        prefetch(self.bucket(key ^ Key::clock(halfmove_clock)));
+    }
+
+    /// What is known of `position`, which lies `ply` plies from the root.
+    #[inline(always)]
+    pub(super) fn probe(&self, position: &Position, ply: usize) -> Entry {
+        let key = key_of(position);
+        let bucket = self.bucket(key);
+        let Some(packed) = bucket.find(key).map(|slot| bucket.read(slot)).filter(|packed| packed.depth > 0) else {
+            return Entry::default();
+        };
+        let mut score = Score(packed.score.into());
+        if score.plies_to_mate().is_some_and(|plies| plies > position.plies_to_fifty_moves() as usize) {
+            // The fifty-move rule may come first this time.
+            score = score.clamp_to_evaluation();
+        }
+        let bound = [None, Some(Bound::Lower), Some(Bound::Upper), Some(Bound::Exact)][usize::from(packed.flags & 3)];
+        let depth = i32::from(packed.depth) - 1;
+        Entry {
+            finding: bound.map(|bound| Finding { score: score.delayed(ply as i32), bound, depth }),
+            best_move: Move::from_bits(packed.best_move),
+            evaluation: (packed.evaluation != NO_EVALUATION).then_some(Score(packed.evaluation.into())),
+            was_pv: packed.flags & 4 != 0,
+        }
+    }
+
+    /// Records `entry`, unless the table knows better. Mates are stored by their distance from this position.
+    #[inline(always)]
+    pub(super) fn store(&self, position: &Position, ply: usize, entry: Entry) {
+        let key = key_of(position);
+        let bucket = self.bucket(key);
+        let (score, bound, depth) =
+            entry.finding.map_or((Score::DRAW, 0, 0), |found| (found.score, found.bound as u8, found.depth));
+        let mut new = Packed {
+            best_move: entry.best_move.map_or(0, Move::bits),
+            score: score.delayed(-(ply as i32)).0 as i16,
+            evaluation: entry.evaluation.map_or(NO_EVALUATION, |score| score.0 as i16),
+            depth: (depth + 1).min(u8::MAX.into()) as u8,
+            flags: self.generation.load(Relaxed) << 3 | u8::from(entry.was_pv) << 2 | bound,
+        };
+        let slot = if let Some(slot) = bucket.find(key) {
+            let old = bucket.read(slot);
+            let best_move = entry.best_move.map_or(old.best_move, Move::bits);
+            let is_better = bound == Bound::Exact as u8
+                || self.age_of(old) > 0
+                || depth + REPLACEMENT_SLACK + 2 * i32::from(entry.was_pv) >= i32::from(old.depth);
+            new = Packed { best_move, ..if is_better { new } else { old } };
+            slot
+        } else {
+            let slot = self.least_useful(bucket);
+            bucket.checks[slot].store(key.0 as u16, Relaxed);
+            slot
+        };
+        bucket.data[slot].store(bytemuck::cast(new), Relaxed);
+    }
+
+    #[inline(always)]
+    fn least_useful(&self, bucket: &Bucket) -> usize {
+        let mut least = (i32::MAX, 0);
+        for slot in 0..SLOTS {
+            let packed = bucket.read(slot);
+            let worth = i32::from(packed.depth) - PLIES_PER_GENERATION * self.age_of(packed);
+            least = if worth < least.0 { (worth, slot) } else { least };
+        }
+        least.1
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn entry(score: Score, depth: i32, best_move: Option<Move>) -> Entry {
+        let finding = Some(Finding { score, bound: Bound::Lower, depth });
+        Entry { finding, best_move, evaluation: Some(Score(-7)), was_pv: true }
+    }
+
+    #[test]
+    fn a_mate_keeps_its_distance_from_the_position() {
+        let (table, position) = (Table::new(1024, None).unwrap(), Position::default());
+        assert_eq!(table.probe(&position, 0), Entry::default());
+        table.store(&position, 4, entry(Score::mating_at(9), 5, None));
+        assert_eq!(table.probe(&position, 10), entry(Score::mating_at(15), 5, None));
+    }
+
+    #[test]
+    fn a_much_shallower_result_gives_only_its_move() {
+        let (table, position) = (Table::new(1024, None).unwrap(), Position::default());
+        let mv = position.legal_moves().first().copied();
+        table.store(&position, 0, entry(Score(50), 20, None));
+        table.store(&position, 0, entry(Score(90), 2, mv));
+        assert_eq!(table.probe(&position, 0), entry(Score(50), 20, mv));
+        table.age();
+        table.store(&position, 0, entry(Score(90), 2, None));
+        assert_eq!(table.probe(&position, 0), entry(Score(90), 2, mv));
+    }
+}

@@ -1,0 +1,157 @@
+//! The UCI options: one table gives their advertisement, their parsing and their effect.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use bstr::ByteSlice;
+
+use super::command::split_word;
+use crate::chess::Variant;
+use crate::engine::Options;
+use crate::eval::Evaluation;
+use crate::notation::excerpt;
+
+/// All that options can change in a session.
+#[derive(Clone, Default)]
+pub struct Settings {
+    pub engine: Options,
+    pub variant: Variant,
+    pub shows_chances: bool,
+}
+
+/// What a valid `setoption` asks for.
+pub enum Setting {
+    Change(Box<dyn FnOnce(&mut Settings) + Send>),
+    ClearHash,
+    LogFile(Option<PathBuf>),
+}
+
+fn change(apply: impl FnOnce(&mut Settings) + Send + 'static) -> Setting {
+    Setting::Change(Box::new(apply))
+}
+
+enum Kind {
+    Spin {
+        default: i64,
+        min: i64,
+        max: i64,
+        apply: fn(&mut Settings, &str, i64),
+    },
+    /// Off by default.
+    Check(fn(&mut Settings, bool)),
+    /// The first choice is the default.
+    Combo(&'static [&'static str], fn(&mut Settings, usize)),
+    /// Empty by default.
+    Path(fn(Option<PathBuf>) -> Result<Setting, String>),
+    Button(fn() -> Setting),
+}
+
+fn table() -> Vec<(&'static str, Kind)> {
+    use Kind::{Button, Check, Combo, Path};
+    let spin =
+        |default: usize, min, max: u32, apply| Kind::Spin { default: default as i64, min, max: max.into(), apply };
+    let defaults = Options::default();
+    let table = vec![
+        (
+            "Hash",
+            spin(defaults.hash_bytes / Options::MEGABYTE, 1, Options::MAX_HASH_MEGABYTES, |to, _, megabytes| {
+                to.engine.hash_bytes = (megabytes as usize).saturating_mul(Options::MEGABYTE);
+            }),
+        ),
+        ("Clear Hash", Button(|| Setting::ClearHash)),
+        ("Threads", spin(defaults.threads, 1, Options::MAX_THREADS, |to, _, count| to.engine.threads = count as usize)),
+        ("MultiPV", spin(defaults.lines, 1, Options::MAX_LINES, |to, _, count| to.engine.lines = count as usize)),
+        // It only tells the client that `go ponder` is understood.
+        ("Ponder", Check(|_, _| {})),
+        (
+            "Move Overhead",
+            spin(defaults.move_overhead.as_millis() as usize, 0, 10_000, |to, _, milliseconds| {
+                to.engine.move_overhead = Duration::from_millis(milliseconds as u64);
+            }),
+        ),
+        (
+            "Evaluation",
+            Combo(&["Full", "Material"], |to, choice| {
+                to.engine.evaluation = [Evaluation::Full, Evaluation::Material][choice]
+            }),
+        ),
+        ("UCI_Chess960", Check(|to, on| to.variant = if on { Variant::Chess960 } else { Variant::Standard })),
+        ("UCI_ShowWDL", Check(|to, on| to.shows_chances = on)),
+        ("Debug Log File", Path(|path| Ok(Setting::LogFile(path)))),
+    ];
+    #[cfg(feature = "tune")]
+    let table = table.into_iter().chain(tuning_options()).collect();
+    table
+}
+
+#[cfg(feature = "tune")]
+fn tuning_options() -> impl Iterator<Item = (&'static str, Kind)> {
+    use crate::eval::nnue::Network;
+
+    fn load_network(path: Option<PathBuf>) -> Result<Setting, String> {
+        let read = |path: &PathBuf| Ok::<_, Box<dyn std::error::Error>>(Network::from_bytes(&std::fs::read(path)?)?);
+        let network =
+            path.map(|path| read(&path).map_err(|error| format!("{}: {error}", path.display()))).transpose()?;
+        Ok(change(|to| to.engine.network = network.unwrap_or_default()))
+    }
+    let tunables = crate::search::TUNABLES.iter().map(|tunable| {
+        let (default, min, max) = (tunable.default.into(), tunable.min.into(), tunable.max.into());
+        (
+            tunable.name,
+            Kind::Spin { default, min, max, apply: |to, name, value| to.engine.params.set(name, value as i32) },
+        )
+    });
+    tunables.chain([("EvalFile", Kind::Path(load_network))])
+}
+
+/// The `option` lines of the handshake.
+pub fn advertisements() -> impl Iterator<Item = String> {
+    table().into_iter().map(|(name, kind)| {
+        let description = match kind {
+            Kind::Spin { default, min, max, .. } => format!("spin default {default} min {min} max {max}"),
+            Kind::Check(_) => "check default false".to_owned(),
+            Kind::Combo(choices, _) => format!("combo default {} var {}", choices[0], choices.join(" var ")),
+            Kind::Path(_) => "string default <empty>".to_owned(),
+            Kind::Button(_) => "button".to_owned(),
+        };
+        format!("option name {name} type {description}")
+    })
+}
+
+/// Reads the arguments of `setoption`.
+pub fn parse(arguments: &[u8]) -> Result<Setting, String> {
+    let (wanted, value) = split_name_and_value(arguments).ok_or("expected 'setoption name NAME value VALUE'")?;
+    let found = table().into_iter().find(|(name, _)| name.eq_ignore_ascii_case(&wanted));
+    let (name, kind) = found.ok_or_else(|| format!("there is no option '{}'", excerpt(&wanted)))?;
+    let text = value.to_str_lossy();
+    let refusal = |expected: String| format!("option {name} needs {expected}, not '{}'", excerpt(&text));
+    let choose = |choices: &[&str]| {
+        let choice = choices.iter().position(|choice| choice.eq_ignore_ascii_case(&text));
+        choice.ok_or_else(|| refusal(choices.join(" or ")))
+    };
+    match kind {
+        Kind::Spin { min, max, apply, .. } => match text.parse() {
+            Ok(number) if (min..=max).contains(&number) => Ok(change(move |to| apply(to, name, number))),
+            _ => Err(refusal(format!("a whole number from {min} to {max}"))),
+        },
+        Kind::Check(apply) => choose(&["true", "false"]).map(|choice| change(move |to| apply(to, choice == 0))),
+        Kind::Combo(choices, apply) => choose(choices).map(|choice| change(move |to| apply(to, choice))),
+        Kind::Path(read) => read((!matches!(value, b"" | b"<empty>")).then(|| value.to_path_lossy().into_owned())),
+        Kind::Button(press) => Ok(press()),
+    }
+}
+
+/// The name with single spaces, and the value with its bytes and inner spaces as they came.
+fn split_name_and_value(arguments: &[u8]) -> Option<(String, &[u8])> {
+    let (first, mut rest) = split_word(arguments);
+    let mut name = Vec::new();
+    loop {
+        let word;
+        (word, rest) = split_word(rest);
+        if word.is_empty() || word.eq_ignore_ascii_case(b"value") {
+            let is_named = first.eq_ignore_ascii_case(b"name") && !name.is_empty();
+            return is_named.then(|| (name.join(" "), rest.trim_ascii()));
+        }
+        name.push(word.to_str_lossy());
+    }
+}
