@@ -115,32 +115,38 @@ impl Board {
             && (!(knights | bishops).several() || knights.is_empty() && same_colour)
     }
 
-    /// The board after a legal move of a man of this `role`.
+    /// Plays a legal move of a man of this `role`.
     #[inline(always)]
-    pub fn after(&self, mv: Move, role: Role) -> Self {
+    pub(super) fn play(&mut self, mv: Move, role: Role) {
         let (us, from, to) = (self.turn, mv.from(), mv.to());
-        let vacated = Bitboard::of(from) | to | mv.victim_square();
-        let mut next = Self {
-            roles: self.roles.map(|men| men & !vacated),
-            colors: self.colors.map(|men| men & !vacated),
-            castling_rooks: self.castling_rooks & !vacated,
-            turn: !us,
-            en_passant: None,
-        };
-        if mv.is_castling() {
+        let vacated = Bitboard::of(from) | to;
+        self.clear(vacated);
+        self.castling_rooks &= !vacated;
+        self.turn = !us;
+        self.en_passant = None;
+        if mv.is_plain() {
+            self.put(us, role, to);
+        } else if mv.is_castling() {
             let (king, rook) = mv.castling_targets();
-            next.put(us, Role::King, king);
-            next.put(us, Role::Rook, rook);
+            self.put(us, Role::King, king);
+            self.put(us, Role::Rook, rook);
         } else {
-            next.put(us, mv.promotion().unwrap_or(role), to);
+            self.clear(mv.victim_square().into());
+            self.put(us, mv.promotion().unwrap_or(role), to);
         }
         if role == Role::King {
-            next.castling_rooks &= !Bitboard::rank(us.back_rank());
+            self.castling_rooks &= !Bitboard::rank(us.back_rank());
         }
         if role == Role::Pawn && from as u8 ^ to as u8 == 16 {
-            next.offer_en_passant(from.offset(us.forward()));
+            self.offer_en_passant(from.offset(us.forward()));
         }
-        next
+    }
+
+    #[inline(always)]
+    fn clear(&mut self, squares: Bitboard) {
+        for men in self.roles.iter_mut().chain(&mut self.colors) {
+            *men &= !squares;
+        }
     }
 
     #[inline(always)]

@@ -233,9 +233,8 @@ impl Board {
         }
     }
 
-    /// Calls `visit` with every legal move and the role that makes it.
     #[inline(always)]
-    pub fn for_each_move(&self, mut visit: impl FnMut(Role, Move)) {
-        Generator::new(self.turn, self, &Threats::against(self.turn, self), MoveFilter::All).generate(&mut visit);
+    pub(super) fn generate_all(&self, sink: &mut impl Sink) {
+        Generator::new(self.turn, self, &Threats::against(self.turn, self), MoveFilter::All).generate(sink);
     }
 }

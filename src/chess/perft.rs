@@ -1,10 +1,12 @@
 //! Counting the leaves of the move tree, to check and time the generator.
 
+mod two_plies;
+
 use arrayvec::ArrayVec;
 use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
 
-use super::{Board, MAX_MOVES, Position};
+use super::{Board, MAX_MOVES, Move, Position, Role};
 use crate::platform::CpuLevel;
 
 /// The deepest count that users may ask for. None this deep ends unless the moves are forced.
@@ -31,18 +33,23 @@ pub fn perft_until(position: &Position, depth: u8, cpu: CpuLevel, is_stopped: &i
 
 #[simd]
 fn count<S: Simd>(simd: S, board: &Board, depth: u8) -> u64 {
-    if depth == 0 {
-        return 1;
+    match depth {
+        0 => 1,
+        1 => board.count_moves().into(),
+        2 => two_plies::count(simd, board),
+        _ => {
+            let mut moves = RoleMoves::new();
+            board.generate_all(&mut |role, mv| moves.push((role, mv)));
+            moves.iter().map(|&(role, mv)| count(simd, &after(board, role, mv), depth - 1)).sum()
+        }
     }
-    let mut moves = ArrayVec::<_, MAX_MOVES>::new();
-    board.for_each_move(
-        #[inline(always)]
-        |role, mv| moves.push((role, mv)),
-    );
-    let mut leaves = 0;
-    for &(role, mv) in &moves {
-        let next = board.after(mv, role);
-        leaves += if depth == 2 { u64::from(next.count_moves()) } else { count(simd, &next, depth - 1) };
-    }
-    leaves
+}
+
+type RoleMoves = ArrayVec<(Role, Move), MAX_MOVES>;
+
+#[inline(always)]
+fn after(board: &Board, role: Role, mv: Move) -> Board {
+    let mut next = *board;
+    next.play(mv, role);
+    next
 }

@@ -137,49 +137,54 @@ impl Position {
     /// The position after a legal move.
     #[inline(always)]
     pub fn after(&self, mv: Move) -> Self {
+        let mut next = *self;
+        next.play(mv);
+        next
+    }
+
+    /// Plays a legal move. Hot code copies first and then calls this: copying what was just written stalls the CPU.
+    #[inline(always)]
+    pub fn play(&mut self, mv: Move) {
         debug_assert!(self.is_legal(mv));
-        let (us, mover) = (self.turn(), self.mover(mv));
-        let mut next = self.successor(self.board.after(mv, mover.role()));
-        next.lift(mover, mv.from());
+        let (us, mover, victim) = (self.turn(), self.mover(mv), self.victim(mv));
+        let (castling_rooks, en_passant) = (self.castling_rooks(), self.en_passant());
+        self.lift(mover, mv.from());
         if mv.is_castling() {
             let (king_target, rook_target) = mv.castling_targets();
-            next.lift(Piece::new(us, Role::Rook), mv.to());
-            next.put(Piece::new(us, Role::Rook), rook_target);
-            next.put(mover, king_target);
-            return next;
+            self.lift(Piece::new(us, Role::Rook), mv.to());
+            self.put(Piece::new(us, Role::Rook), rook_target);
+            self.put(mover, king_target);
+        } else {
+            if let Some(victim) = victim {
+                self.lift(victim, mv.victim_square());
+            }
+            self.put(mv.promotion().map_or(mover, |role| Piece::new(us, role)), mv.to());
         }
-        if let Some(victim) = self.victim(mv) {
-            next.lift(victim, mv.victim_square());
-            next.halfmove_clock = 0;
-        }
-        if mover.role() == Role::Pawn {
-            next.halfmove_clock = 0;
-        }
-        next.put(mv.promotion().map_or(mover, |role| Piece::new(us, role)), mv.to());
-        next
+        self.board.play(mv, mover.role());
+        self.keys.whole ^= Key::castling(castling_rooks ^ self.castling_rooks())
+            ^ Key::en_passant(en_passant)
+            ^ Key::en_passant(self.en_passant());
+        self.finish_ply(victim.is_some() || mover.role() == Role::Pawn);
     }
 
     /// The position if the side to move, which must not be in check, could pass.
     #[inline(always)]
     pub fn after_pass(&self) -> Self {
         debug_assert!(!self.in_check());
-        self.successor(Board { turn: !self.turn(), en_passant: None, ..self.board })
+        let mut next = *self;
+        next.board.turn = !self.turn();
+        next.keys.whole ^= Key::en_passant(next.board.en_passant.take());
+        next.finish_ply(false);
+        next
     }
 
-    /// The next ply on `board`. The caller brings `squares` and the men's keys up to date.
+    /// What every ply does once the board has changed.
     #[inline(always)]
-    fn successor(&self, board: Board) -> Self {
-        let rights = Key::castling(self.castling_rooks() ^ board.castling_rooks)
-            ^ Key::en_passant(self.en_passant())
-            ^ Key::en_passant(board.en_passant);
-        Self {
-            threats: Threats::against(board.turn, &board),
-            board,
-            squares: self.squares,
-            keys: Keys { whole: self.keys.whole ^ Key::TURN ^ rights, ..self.keys },
-            halfmove_clock: self.halfmove_clock.saturating_add(1),
-            fullmove_number: self.fullmove_number.saturating_add(self.turn() as u32),
-        }
+    fn finish_ply(&mut self, is_irreversible: bool) {
+        self.keys.whole ^= Key::TURN;
+        self.halfmove_clock = if is_irreversible { 0 } else { self.halfmove_clock.saturating_add(1) };
+        self.fullmove_number = self.fullmove_number.saturating_add(!self.turn() as u32);
+        self.threats = Threats::against(self.turn(), &self.board);
     }
 
     /// Nearly always the key and the half-move clock after `mv`, much sooner. Good enough to prefetch by.

@@ -1,5 +1,6 @@
 //! What the opponent attacks and pins.
 
+use super::magic::Slider;
 use super::{Bitboard, Board, Color, Role, attacks};
 
 /// The opponent's hold on the side to move. Attacks pass through our king, which cannot step back along a check.
@@ -34,13 +35,8 @@ impl Threats {
         for from in board.men(them, Role::Knight) {
             by_minors |= attacks::knight(from);
         }
-        for from in board.men(them, Role::Bishop) {
-            by_minors |= attacks::bishop(from, occupied);
-        }
-        let mut by_rooks = by_minors;
-        for from in board.men(them, Role::Rook) {
-            by_rooks |= attacks::rook(from, occupied);
-        }
+        by_minors |= Slider::Bishop.attacks_of_all(board.men(them, Role::Bishop), occupied);
+        let by_rooks = by_minors | Slider::Rook.attacks_of_all(board.men(them, Role::Rook), occupied);
         let mut by_all = by_rooks | attacks::king(board.king(them));
         for from in board.men(them, Role::Queen) {
             by_all |= attacks::queen(from, occupied);

@@ -4,6 +4,7 @@ use bytemuck::Zeroable;
 
 use super::history::{Gravity, PieceTo, RecentMoves};
 use crate::chess::Position;
+use crate::platform::prefetch;
 
 const ENTRIES: usize = 1 << 14;
 const LIMIT: i32 = 8_192;
@@ -23,6 +24,14 @@ fn indices(position: &Position, recent: &RecentMoves) -> [usize; ANGLES] {
 }
 
 impl Corrections {
+    /// Starts loading what [`bias`](Self::bias) will read, while the table is still being waited for.
+    #[inline(always)]
+    pub fn prefetch(&self, position: &Position, recent: &RecentMoves) {
+        for (table, index) in self.0.iter().zip(indices(position, recent)) {
+            prefetch(&table[index]);
+        }
+    }
+
     /// The summed bias, in units that the caller scales.
     #[inline(always)]
     pub fn bias(&self, position: &Position, recent: &RecentMoves) -> i32 {

@@ -111,11 +111,11 @@ impl Picker {
     #[inline(always)]
     fn take_best(&mut self) -> Option<Ranked> {
         loop {
-            let (first, others) = self.list[self.next..].split_first_mut()?;
-            // Carrying the larger of each pair along needs no branch.
-            let mut best = *first;
-            for other in others {
-                (best, *other) = (best.max(*other), best.min(*other));
+            let rest = &mut self.list[self.next..];
+            let (first, best) = (*rest.first()?, Ranked(rest.iter().map(|ranked| ranked.0).max()?));
+            // Unlike looking for its index, both loops run on vectors.
+            for ranked in rest {
+                *ranked = if *ranked == best { first } else { *ranked };
             }
             self.next += 1;
             if Some(best.mv()) != self.table_move {

@@ -156,7 +156,9 @@ impl<'a, S: Simd> Search<'a, S> {
         if self.nodes >= self.next_poll {
             self.poll()?;
         }
-        let child = self.play(self.simd, position, ply, mv);
+        self.table.prefetch_after(position, mv);
+        let mut child = *position;
+        self.play(self.simd, &mut child, ply, mv);
         let result = search(self, &child);
         self.evaluator.pop();
         // The root is on the path from the start.
@@ -167,8 +169,7 @@ impl<'a, S: Simd> Search<'a, S> {
     }
 
     #[simd]
-    fn play(&mut self, _simd: S, position: &Position, ply: usize, mv: Move) -> Position {
-        self.table.prefetch_after(position, mv);
+    fn play(&mut self, _simd: S, position: &mut Position, ply: usize, mv: Move) {
         self.nodes += 1;
         let piece = position.mover(mv);
         self.stack[ply].played = Some(PieceTo::new(piece, mv.to()));
@@ -177,7 +178,8 @@ impl<'a, S: Simd> Search<'a, S> {
             self.path.push(position, false);
         }
         self.evaluator.push(position, mv);
-        position.after(mv)
+        position.play(mv);
+        self.corrections.prefetch(position, &self.stack.recent_moves(ply + 1));
     }
 
     /// The same as [`try_move`](Self::try_move) for a null move.

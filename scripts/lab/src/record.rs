@@ -108,9 +108,11 @@ pub fn replay(mut body: &[u8], mut visit: impl FnMut(&Position, i16)) -> Option<
         bytes.split_off(..2)?.try_into().ok()
     }
     #[inline(always)]
-    fn play_next(bytes: &mut &[u8], position: &Position) -> Option<Position> {
+    fn play_next(bytes: &mut &[u8], position: &mut Position) -> Option<()> {
         let mv = Move::from_bits(u16::from_le_bytes(take_word(bytes)?))?;
-        if position.is_legal(mv) { Some(position.after(mv)) } else { None }
+        position.is_legal(mv).then_some(())?;
+        position.play(mv);
+        Some(())
     }
     let fen_length = usize::from(*body.split_off_first()?);
     let mut position: Position = str::from_utf8(body.split_off(..fen_length)?).ok()?.parse().ok()?;
@@ -118,11 +120,11 @@ pub fn replay(mut body: &[u8], mut visit: impl FnMut(&Position, i16)) -> Option<
         for _ in 0..labels {
             let mut leaf = position;
             for _ in 0..*body.split_off_first()? {
-                leaf = play_next(&mut body, &leaf)?;
+                play_next(&mut body, &mut leaf)?;
             }
             visit(&leaf, i16::from_le_bytes(take_word(&mut body)?));
         }
-        position = play_next(&mut body, &position)?;
+        play_next(&mut body, &mut position)?;
     }
     Some(())
 }

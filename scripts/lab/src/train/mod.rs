@@ -1,6 +1,7 @@
 //! Training: fits the network to the labels, on top of the fixed material count.
 
 mod data;
+mod kernels;
 mod model;
 mod optimiser;
 mod passes;

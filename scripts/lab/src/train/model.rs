@@ -8,14 +8,14 @@ use rand::RngExt;
 use crate::Random;
 
 /// The neurons that are worked on together. Their weights and gradients stay in the CPU's cache meanwhile.
-pub const SLICE_WIDTH: usize = 64;
+pub const SLICE_WIDTH: usize = 128;
 
 /// The rows of a slice, as in the network file: the features, their bias, then two output rows for each bucket.
 pub const OUTPUT_ROWS: usize = FEATURES + 1;
 /// One more row, of which only the first slice uses a number for each bucket.
 pub const OUTPUT_BIAS_ROW: usize = OUTPUT_ROWS + 2 * BUCKETS;
 
-const INPUT_SCALE: f32 = ACTIVATION_ONE as f32;
+pub const INPUT_SCALE: f32 = ACTIVATION_ONE as f32;
 const OUTPUT_SCALE: f32 = OUTPUT_ONE as f32;
 /// Thirty-two men and the bias must fit a 16-bit accumulator.
 const INPUT_LIMIT: f32 = (i16::MAX / 33) as f32 / INPUT_SCALE;
@@ -28,6 +28,14 @@ const STARTING_OUTPUT: f32 = 0.02;
 pub struct Row(pub [f32; SLICE_WIDTH]);
 
 pub type Slice = [Row; OUTPUT_BIAS_ROW + 1];
+
+/// A row in 16-bit fixed point.
+#[derive(Clone, Copy, Zeroable)]
+#[repr(C, align(64))]
+pub struct FixedRow(pub [i16; SLICE_WIDTH]);
+
+/// A slice's input layer in fixed point.
+pub type FixedSlice = [FixedRow; OUTPUT_ROWS];
 
 /// A number for each weight: the weights themselves, their gradients, or the optimiser's averages.
 #[derive(Clone)]
@@ -85,7 +93,11 @@ impl Model {
 
     pub fn quantised(&self) -> Weights {
         let integers = |row: usize| {
-            self.0.iter().flat_map(|slice| slice[row].0).map(|weight| (weight * scale_of(row)).round() as i16).collect()
+            self.0
+                .iter()
+                .flat_map(|slice| slice[row].0)
+                .map(|weight| (weight * scale_of(row)).round_ties_even() as i16)
+                .collect()
         };
         let bias = |bucket: usize| (self.0[0][OUTPUT_BIAS_ROW].0[bucket] * INPUT_SCALE * OUTPUT_SCALE).round() as i32;
         Weights {

@@ -1,90 +1,83 @@
-//! The forward and the backward pass. Both touch only the rows of the men on the board, one slice at a time.
+//! The forward and the backward pass over a batch, a chunk of samples and a slice of neurons at a time.
+//!
+//! Speed here is a matter of bytes moved, so the input layer works in 16 bits both ways. Forwards that is the very
+//! rounding that the engine will use. Backwards each chunk's gradient is summed in fixed point, scaled to fit.
 
 use bytemuck::Zeroable;
-use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f32x16};
+use fearless_simd::{Level, Simd, dispatch};
 use fearless_simd_macros::simd;
 
-use super::model::{Model, OUTPUT_BIAS_ROW, OUTPUT_ROWS, Row, SLICE_WIDTH, Slice};
+use super::kernels;
+use super::model::{FixedRow, FixedSlice, Model, OUTPUT_BIAS_ROW, OUTPUT_ROWS, SLICE_WIDTH, Slice};
 use super::sample::{Example, Sample, sigmoid};
 
 /// The samples that share one walk over the weights. More would push their activations out of the cache.
-const CHUNK: usize = 1024;
-const LANES: usize = 16;
-
-type Vectors<S> = [f32x16<S>; SLICE_WIDTH / LANES];
-
-#[inline(always)]
-fn load<S: Simd>(simd: S, row: &Row) -> Vectors<S> {
-    let mut vectors = [f32x16::splat(simd, 0.0); _];
-    for (vector, lanes) in vectors.iter_mut().zip(row.0.as_chunks::<LANES>().0) {
-        *vector = (*lanes).simd_into(simd);
-    }
-    vectors
-}
-
-#[inline(always)]
-fn store<S: Simd>(vectors: Vectors<S>, row: &mut Row) {
-    for (vector, lanes) in vectors.into_iter().zip(row.0.as_chunks_mut::<LANES>().0) {
-        vector.store_array(lanes);
-    }
-}
-
-#[inline(always)]
-fn add<S: Simd>(mut sums: Vectors<S>, terms: Vectors<S>) -> Vectors<S> {
-    for (sum, term) in sums.iter_mut().zip(terms) {
-        *sum += term;
-    }
-    sums
-}
+const CHUNK: usize = 2048;
+/// A chunk's gradient saturates only at this many times the size that random signs would give a neuron that is fully on.
+const HEADROOM: f32 = 2.0;
 
 /// One thread's working memory.
 pub struct Passes {
     pub gradient: Model,
+    /// The model's input layer, rounded.
+    inputs: Vec<FixedSlice>,
+    /// One slice's gradient over one chunk.
+    fixed_gradient: Box<FixedSlice>,
     examples: Vec<Example>,
     /// For each slice and example, both sides' clamped accumulators.
-    activations: Vec<Vec<[Row; 2]>>,
+    activations: Vec<Vec<[FixedRow; 2]>>,
     /// Each example's logit; later the slope of its loss by that logit.
     outputs: Vec<f32>,
 }
 
 impl Passes {
     pub fn new(width: usize) -> Self {
-        let activations = vec![vec![[Row::zeroed(); 2]; CHUNK]; width / SLICE_WIDTH];
-        Self { gradient: Model::zeroed(width), examples: Vec::new(), activations, outputs: Vec::new() }
+        Self {
+            gradient: Model::zeroed(width),
+            inputs: bytemuck::zeroed_vec(width / SLICE_WIDTH),
+            fixed_gradient: bytemuck::zeroed_box(),
+            examples: Vec::new(),
+            activations: vec![vec![[FixedRow::zeroed(); 2]; CHUNK]; width / SLICE_WIDTH],
+            outputs: Vec::new(),
+        }
     }
 
     /// The summed squared error of the predicted results.
     pub fn loss(&mut self, model: &Model, samples: &[Sample]) -> f64 {
-        let chunk_loss = |chunk| {
-            dispatch!(Level::new(), simd => self.forward(simd, model, chunk));
-            self.compare()
-        };
-        samples.chunks(CHUNK).map(chunk_loss).sum()
+        dispatch!(Level::new(), simd => self.run(simd, model, samples, false))
     }
 
     /// The same, and it adds the loss's gradient to `self.gradient`.
     pub fn learn(&mut self, model: &Model, samples: &[Sample]) -> f64 {
-        let chunk_loss = |chunk| {
-            let loss = self.loss(model, chunk);
-            dispatch!(Level::new(), simd => self.backward(simd, model));
-            loss
-        };
-        samples.chunks(CHUNK).map(chunk_loss).sum()
+        dispatch!(Level::new(), simd => self.run(simd, model, samples, true))
+    }
+
+    fn run<S: Simd>(&mut self, simd: S, model: &Model, samples: &[Sample], learns: bool) -> f64 {
+        for (slice, inputs) in model.0.iter().zip(&mut self.inputs) {
+            kernels::round_inputs(simd, slice, inputs);
+        }
+        let mut loss = 0.0;
+        for chunk in samples.chunks(CHUNK) {
+            self.forward(simd, model, chunk);
+            loss += self.compare();
+            if learns {
+                self.backward(simd, model);
+            }
+        }
+        loss
     }
 
     #[simd]
     fn forward<S: Simd>(&mut self, simd: S, model: &Model, samples: &[Sample]) {
-        self.examples.clear();
+        self.examples.resize_with(samples.len(), Example::zeroed);
         self.outputs.clear();
-        for sample in samples {
-            let example = sample.example();
+        for (sample, example) in samples.iter().zip(&mut self.examples) {
+            sample.unpack(example);
             self.outputs.push(example.material + model.0[0][OUTPUT_BIAS_ROW].0[example.bucket]);
-            self.examples.push(example);
         }
-        for (slice, activations) in model.0.iter().zip(&mut self.activations) {
+        for ((slice, inputs), activations) in model.0.iter().zip(&self.inputs).zip(&mut self.activations) {
             for ((example, activations), output) in self.examples.iter().zip(activations).zip(&mut self.outputs) {
-                *output += forward_one(simd, slice, example, activations);
+                *output += kernels::forward(simd, slice, inputs, example, activations);
             }
         }
     }
@@ -106,60 +99,25 @@ impl Passes {
         for (example, slope) in self.examples.iter().zip(&self.outputs) {
             self.gradient.0[0][OUTPUT_BIAS_ROW].0[example.bucket] += slope;
         }
+        let slopes_length = self.outputs.iter().map(|slope| slope * slope).sum::<f32>().sqrt();
         for ((slice, gradient), activations) in model.0.iter().zip(&mut self.gradient.0).zip(&self.activations) {
+            // The square doubles a slope, and so does a row that both sides use.
+            let unit = (4.0 * HEADROOM * largest_output_weight(slice) * slopes_length).max(1e-12) / f32::from(i16::MAX);
+            let mut sums = kernels::Gradient { floating: gradient, fixed: &mut self.fixed_gradient, unit };
             for ((example, activations), &slope) in self.examples.iter().zip(activations).zip(&self.outputs) {
-                backward_one(simd, slice, example, activations, slope, gradient);
+                sums.add(simd, slice, example, activations, slope);
             }
+            sums.finish();
         }
     }
 }
 
-/// What one slice adds to an example's logit.
 #[inline(always)]
-fn forward_one<S: Simd>(simd: S, slice: &Slice, example: &Example, activations: &mut [Row; 2]) -> f32 {
-    let zero = f32x16::splat(simd, 0.0);
-    let mut sums: [Vectors<S>; 2] = [[zero; _]; 2];
-    for (&ours, &theirs) in example.rows[0].iter().zip(&example.rows[1]) {
-        sums[0] = add(sums[0], load(simd, &slice[usize::from(ours)]));
-        sums[1] = add(sums[1], load(simd, &slice[usize::from(theirs)]));
-    }
-    let mut logit = zero;
-    for side in 0..2 {
-        for (sum, weight) in sums[side].iter_mut().zip(load(simd, &slice[OUTPUT_ROWS + 2 * example.bucket + side])) {
-            *sum = sum.max(zero).min(1.0);
-            logit += *sum * *sum * weight;
-        }
-        store(sums[side], &mut activations[side]);
-    }
-    logit.reduce_sum()
-}
-
-#[inline(always)]
-fn backward_one<S: Simd>(
-    simd: S,
-    slice: &Slice,
-    example: &Example,
-    activations: &[Row; 2],
-    slope: f32,
-    gradient: &mut Slice,
-) {
-    let zero = f32x16::splat(simd, 0.0);
-    let mut by_sums: [Vectors<S>; 2] = [[zero; _]; 2];
-    for side in 0..2 {
-        let output_row = OUTPUT_ROWS + 2 * example.bucket + side;
-        let (weights, mut by_weights) = (load(simd, &slice[output_row]), load(simd, &gradient[output_row]));
-        for (index, activation) in load(simd, &activations[side]).into_iter().enumerate() {
-            by_weights[index] += activation * activation * slope;
-            by_sums[side][index] = activation.simd_lt(1.0).select(activation * weights[index] * (2.0 * slope), zero);
-        }
-        store(by_weights, &mut gradient[output_row]);
-    }
-    for (&ours, &theirs) in example.rows[0].iter().zip(&example.rows[1]) {
-        for (row, by_sum) in [(ours, by_sums[0]), (theirs, by_sums[1])] {
-            let row = &mut gradient[usize::from(row)];
-            store(add(load(simd, row), by_sum), row);
-        }
-    }
+fn largest_output_weight(slice: &Slice) -> f32 {
+    slice[OUTPUT_ROWS..OUTPUT_BIAS_ROW]
+        .iter()
+        .flat_map(|row| row.0)
+        .fold(0.0, |largest, weight| weight.abs().max(largest))
 }
 
 #[cfg(test)]
@@ -171,6 +129,7 @@ mod tests {
 
     use super::*;
     use crate::Random;
+    use crate::train::model::INPUT_SCALE;
 
     fn positions() -> impl Iterator<Item = Position> {
         ferz::bench::POSITIONS.iter().map(|fen| fen.parse().unwrap())
@@ -186,6 +145,8 @@ mod tests {
 
     #[test]
     fn the_gradient_is_the_slope_of_the_loss() {
+        // The smallest step that the rounded input layer notices.
+        const STEP: f32 = 1.0 / INPUT_SCALE;
         let samples: Vec<_> = positions().map(|position| Sample::new(&position, 150)).collect();
         let mut model = Model::random(128, &mut Random::seed_from_u64(7));
         // Large enough for some neurons to saturate.
@@ -206,7 +167,7 @@ mod tests {
                 model.numbers()[index] = weight;
                 loss as f32
             };
-            let slope = (loss_at(0.002) - loss_at(-0.002)) / 0.004;
+            let slope = (loss_at(STEP) - loss_at(-STEP)) / (2.0 * STEP);
             misses += usize::from((slope - gradient[index]).abs() > 0.0002 + 0.01 * slope.abs());
         }
         // A step may cross the clamp's corner, where there is no slope.
@@ -219,7 +180,9 @@ mod tests {
         let mut passes = Passes::new(model.width());
         let mut evaluator = Evaluator::new(Evaluation::Full, &Network::default());
         for position in positions().flat_map(|position| [position, position.after_pass()]) {
-            dispatch!(Level::new(), simd => passes.forward(simd, &model, &[Sample::new(&position, 0)]));
+            let samples = [Sample::new(&position, 0)];
+            passes.loss(&model, &samples);
+            dispatch!(Level::new(), simd => passes.forward(simd, &model, &samples));
             let trainer = f64::from(passes.outputs[0]) / LOGIT_PER_PAWN * f64::from(Score::PAWN);
             evaluator.reset();
             let engine = material(&position) + dispatch!(Level::new(), simd => evaluator.correction(simd, &position));

@@ -1,6 +1,6 @@
 //! A labelled position in 32 bytes, and the form in which the model takes it.
 
-use arrayvec::ArrayVec;
+use bytemuck::Zeroable;
 use ferz::chess::{Bitboard, Color, Piece, Position, Square};
 use ferz::eval::nnue::LOGIT_PER_PAWN;
 use ferz::eval::nnue::features::{self, FEATURES, View};
@@ -17,7 +17,7 @@ pub fn sigmoid(logit: f32) -> f32 {
 #[repr(C, align(32))]
 pub struct Sample {
     /// Four bits for each man, in the order of the squares.
-    pieces: u128,
+    pieces: [u64; 2],
     occupied: Bitboard,
     kings: [Square; 2],
     turn: Color,
@@ -26,9 +26,10 @@ pub struct Sample {
     centipawns: i16,
 }
 
+#[derive(Zeroable)]
 pub struct Example {
-    /// The input rows of the side to move and of the other side. The last is the bias.
-    pub rows: [ArrayVec<u16, 33>; 2],
+    rows: [[u16; 2]; 33],
+    men: usize,
     pub bucket: usize,
     /// The material count's fixed part of the logit.
     pub material: f32,
@@ -36,12 +37,20 @@ pub struct Example {
     pub target: f32,
 }
 
+impl Example {
+    /// For each man and then the bias: the input row of the side to move, and that of the other side.
+    #[inline(always)]
+    pub fn rows(&self) -> &[[u16; 2]] {
+        &self.rows[..=self.men]
+    }
+}
+
 impl Sample {
     #[inline(always)]
     pub fn new(position: &Position, centipawns: i16) -> Self {
-        let mut pieces = 0;
+        let mut pieces = [0; 2];
         for (square, index) in position.occupied().zip(0..) {
-            pieces |= position.piece_at(square).map_or(0, |piece| piece as u128) << (4 * index);
+            pieces[index / 16] |= position.piece_at(square).map_or(0, |piece| piece as u64) << (index % 16 * 4);
         }
         Self {
             pieces,
@@ -55,23 +64,16 @@ impl Sample {
     }
 
     #[inline(always)]
-    pub fn example(&self) -> Example {
-        let views = [self.turn, !self.turn].map(|color| View::new(color, self.kings[color as usize]));
-        let mut rows = [ArrayVec::new(), ArrayVec::new()];
-        let mut pieces = self.pieces;
-        for square in self.occupied {
-            let piece = Piece::ALL[pieces as usize % 16];
-            pieces >>= 4;
-            for (rows, view) in rows.iter_mut().zip(views) {
-                rows.push(view.feature(piece, square) as u16);
-            }
+    pub fn unpack(&self, example: &mut Example) {
+        let [ours, theirs] = [self.turn, !self.turn].map(|color| View::new(color, self.kings[color as usize]));
+        for (square, index) in self.occupied.zip(0..32) {
+            let piece = Piece::ALL[(self.pieces[index / 16] >> (index % 16 * 4)) as usize % 16];
+            example.rows[index] = [ours.feature(piece, square) as u16, theirs.feature(piece, square) as u16];
         }
-        rows.iter_mut().for_each(|rows| rows.push(FEATURES as u16));
-        Example {
-            rows,
-            bucket: self.bucket.into(),
-            material: LOGIT_PER_PAWN as f32 * f32::from(self.material),
-            target: sigmoid(LOGIT_PER_CENTIPAWN * f32::from(self.centipawns)),
-        }
+        example.men = self.occupied.len() as usize;
+        example.rows[example.men] = [FEATURES as u16; 2];
+        example.bucket = self.bucket.into();
+        example.material = LOGIT_PER_PAWN as f32 * f32::from(self.material);
+        example.target = sigmoid(LOGIT_PER_CENTIPAWN * f32::from(self.centipawns));
     }
 }
