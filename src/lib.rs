@@ -11,13 +11,15 @@
 //! ```
 //!
 //! The modules are layers, and each uses only those before it: [`platform`], [`chess`], [`notation`] and [`eval`],
-//! the search, the [`Engine`], and on top [`uci`].
+//! the search and the [`mate`] solver, the [`Engine`], and on top [`uci`] and [`analysis`].
 
+pub mod analysis;
 pub mod chess;
 #[cfg(feature = "cli")]
 pub mod cli;
 mod engine;
 pub mod eval;
+pub mod mate;
 pub mod notation;
 pub mod platform;
 mod search;

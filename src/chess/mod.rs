@@ -9,6 +9,7 @@ pub mod attacks;
 mod bitboard;
 mod board;
 mod castling;
+mod checks;
 mod game;
 pub mod magic;
 mod movegen;

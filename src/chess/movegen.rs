@@ -222,7 +222,7 @@ impl<'a> Generator<'a> {
 impl Board {
     /// The number of legal moves.
     #[inline(always)]
-    pub fn count_moves(&self) -> u32 {
+    pub(super) fn count_moves(&self) -> u32 {
         #[inline(always)]
         fn count(us: Color, board: &Board) -> u32 {
             Generator::new(us, board, &Threats::against(us, board), MoveFilter::All).count()

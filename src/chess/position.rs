@@ -3,7 +3,7 @@
 use std::ops::Deref;
 
 use super::movegen::Generator;
-use super::{Board, Color, Key, Keys, Move, MoveFilter, MoveList, Piece, Role, Square, Threats};
+use super::{Bitboard, Board, Color, Key, Keys, Move, MoveFilter, MoveList, Piece, Role, Square, Threats, attacks};
 
 /// A [`Board`] with its clocks, keys and threats. Read one from a FEN with `parse`; the default is the start position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,9 +94,21 @@ impl Position {
         moves
     }
 
+    /// The number of legal moves.
+    #[inline(always)]
+    pub fn move_count(&self) -> u32 {
+        Generator::new(self.turn(), &self.board, &self.threats, MoveFilter::All).count()
+    }
+
+    /// The squares that the king can step to.
+    #[inline(always)]
+    pub fn flights(&self) -> Bitboard {
+        attacks::king(self.king(self.turn())) & !self.side(self.turn()) & !self.threats.by_all
+    }
+
     /// Whether there is a legal move.
     pub fn can_move(&self) -> bool {
-        Generator::new(self.turn(), &self.board, &self.threats, MoveFilter::All).count() > 0
+        self.flights().any() || self.move_count() > 0
     }
 
     /// Whether the side to move is mated.

@@ -1,4 +1,4 @@
-//! What a move does, judged without playing it: above all, what it wins once both sides have captured at will.
+//! Static exchange evaluation: what a move wins once both sides have captured on its square at will.
 
 use super::{Bitboard, Move, Position, Role, attacks};
 
@@ -8,12 +8,6 @@ impl Position {
     pub fn immediate_gain(&self, mv: Move) -> i32 {
         let captured = self.victim(mv).map_or(0, |victim| victim.role().centipawns());
         captured + mv.promotion().map_or(0, |role| role.centipawns() - Role::Pawn.centipawns())
-    }
-
-    /// Whether a legal move attacks the enemy king with the man that moves. Discovered checks are missed.
-    #[inline(always)]
-    pub fn checks_directly(&self, mv: Move) -> bool {
-        attacks::of(self.mover(mv), mv.to(), self.occupied() ^ mv.from()).contains(self.king(!self.turn()))
     }
 
     /// Whether the exchange that a legal move starts gains at least `threshold` centipawns.

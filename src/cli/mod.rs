@@ -1,7 +1,12 @@
 //! The command line.
 
+mod analyse;
+mod annotate;
 mod bench;
+mod effort;
 mod perft;
+mod solve;
+mod source;
 
 use std::io;
 use std::process::ExitCode;
@@ -10,7 +15,7 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 
 use crate::platform::CpuLevel;
-use crate::{Engine, Options, uci};
+use crate::{Control, Engine, Options, uci};
 
 /// A UCI chess engine. With no command it speaks UCI on standard input and output.
 #[derive(Parser)]
@@ -25,6 +30,13 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Find the best moves of a position, or of each position in a file
+    #[command(alias = "analyze")]
+    Analyse(analyse::Arguments),
+    /// Add evaluations, marks and better lines to the games of a PGN file
+    Annotate(annotate::Arguments),
+    /// Find every solution of a mate problem, or prove that there is none
+    Solve(solve::Arguments),
     /// Search a fixed set of positions, and print the node count and the speed
     Bench(bench::Arguments),
     /// Count the ways to play a number of plies
@@ -50,7 +62,23 @@ fn execute(arguments: Arguments) -> Result<()> {
     let options = Options { cpu: arguments.cpu, ..Options::default() };
     match arguments.command {
         None => Ok(uci::run(Engine::with_options(options)?, io::stdin().lock(), io::stdout())?),
+        Some(Command::Analyse(arguments)) => analyse::run(arguments, options),
+        Some(Command::Annotate(arguments)) => annotate::run(&arguments, options),
+        Some(Command::Solve(arguments)) => solve::run(arguments, options),
         Some(Command::Bench(arguments)) => bench::run(&arguments, options),
         Some(Command::Perft(arguments)) => perft::run(&arguments, options.cpu),
     }
+}
+
+/// A control that Ctrl-C stops, so that the best result so far still gets printed.
+fn stopped_by_ctrl_c() -> Result<Control> {
+    let control = Control::default();
+    let handle = control.clone();
+    ctrlc::set_handler(move || handle.stop())?;
+    Ok(control)
+}
+
+/// Somebody's text without the control characters that would steer a terminal.
+fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
 }

@@ -1,6 +1,7 @@
 //! The engine as one object: its options, table and threads. UCI and every command go through it.
 
 pub mod bench;
+mod mates;
 mod options;
 mod pool;
 mod report;
@@ -11,6 +12,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 use crate::chess::Game;
+use crate::mate::Prover;
 use crate::search::{Control, Limits, Progress, Table, Task, Variation};
 pub use options::Options;
 use pool::Pool;
@@ -33,6 +35,8 @@ pub struct Engine {
     options: Options,
     table: Arc<Table>,
     pool: Pool,
+    /// Made when the first problem is solved.
+    prover: Option<Prover>,
     /// Whether nothing has been searched since the last clearing, which makes another one free.
     is_clear: bool,
 }
@@ -54,7 +58,7 @@ impl Engine {
 
     /// An engine with these options.
     pub fn with_options(options: Options) -> Result<Self, EngineError> {
-        Ok(Self { table: new_table(&options, None)?, pool: new_pool(&options)?, options, is_clear: true })
+        Ok(Self { table: new_table(&options, None)?, pool: new_pool(&options)?, prover: None, options, is_clear: true })
     }
 
     /// The options in force.
@@ -73,6 +77,7 @@ impl Engine {
         }
         if table.is_some() || revalues {
             self.table = table.unwrap_or_else(|| Arc::clone(&self.table));
+            self.prover = None;
             // For a new table this fetches its pages now, rather than on the clock.
             self.table.clear(options.threads);
         }
@@ -103,22 +108,39 @@ impl Engine {
         control: &Control,
         mut observer: impl FnMut(Event<'_>),
     ) -> Report {
-        let task = Arc::new(self.task(game, limits, control));
+        let request = Request { game, limits, control, started: Instant::now() };
         if !limits.ponder {
-            control.start_clock(task.started);
+            control.start_clock(request.started);
         }
-        let evaluation = self.options.evaluation;
-        let report = |variations: &[Variation]| Report {
-            lines: variations.iter().map(|variation| Line::new(variation, game, evaluation)).collect(),
-            nodes: task.nodes.load(Relaxed),
-            elapsed: task.started.elapsed(),
-            table_fullness: task.table.fullness(),
-        };
         if !game.position().can_move() {
-            return Report { lines: vec![Line::of_finished(game)], ..report(&[]) };
+            return Report { lines: vec![Line::of_finished(game)], ..self.report(&request, &[], 0) };
         }
         self.is_clear = false;
         self.table.age();
+        match limits.mate {
+            Some(moves) => self.find_mate(&request, moves, &mut observer),
+            None => self.deepen(&request, 0, &mut observer),
+        }
+    }
+
+    /// The ordinary search, which counts its nodes on from `nodes`.
+    fn deepen(&mut self, request: &Request<'_>, nodes: u64, observer: &mut dyn FnMut(Event<'_>)) -> Report {
+        let task = Arc::new(Task {
+            game: request.game.recent(),
+            limits: request.limits.clone(),
+            control: request.control.clone(),
+            table: Arc::clone(&self.table),
+            lines: self.options.lines,
+            overhead: self.options.move_overhead,
+            params: self.options.params,
+            cpu: self.options.cpu,
+            started: request.started,
+            nodes: nodes.into(),
+            finished: false.into(),
+        });
+        let evaluation = self.options.evaluation;
+        let report =
+            |lines: &[Variation]| Report::new(request, lines, task.nodes.load(Relaxed), evaluation, &task.table);
         let best = self.pool.search(&task, &mut |progress| match progress {
             Progress::Lines(variations) => observer(Event::Report(&report(variations))),
             Progress::Searching { depth, mv, number } => observer(Event::Searching { depth, mv, number }),
@@ -126,19 +148,16 @@ impl Engine {
         report(&best)
     }
 
-    fn task(&self, game: &Game, limits: &Limits, control: &Control) -> Task {
-        Task {
-            game: game.recent(),
-            limits: limits.clone(),
-            control: control.clone(),
-            table: Arc::clone(&self.table),
-            lines: self.options.lines,
-            overhead: self.options.move_overhead,
-            params: self.options.params,
-            cpu: self.options.cpu,
-            started: Instant::now(),
-            nodes: 0.into(),
-            finished: false.into(),
-        }
+    fn report(&self, request: &Request<'_>, lines: &[Variation], nodes: u64) -> Report {
+        Report::new(request, lines, nodes, self.options.evaluation, &self.table)
     }
+}
+
+/// What one call of [`Engine::search`] asks for.
+#[derive(Clone, Copy)]
+struct Request<'a> {
+    game: &'a Game,
+    limits: &'a Limits,
+    control: &'a Control,
+    started: Instant,
 }

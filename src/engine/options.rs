@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::eval::Evaluation;
 use crate::eval::nnue::Network;
 use crate::platform::CpuLevel;
-use crate::search::Params;
+use crate::search::{Limits, Params};
 
 /// An engine's settings.
 #[derive(Clone, Debug, PartialEq)]
@@ -37,6 +37,18 @@ impl Options {
     pub const MAX_THREADS: u32 = 1024;
     /// The most lines that can be asked for, which is more than any position has moves.
     pub const MAX_LINES: u32 = 500;
+
+    /// A table size that suits one search within `limits`, so that a tiny search does not pay for clearing a large one.
+    pub fn hash_bytes_for(limits: &Limits, threads: usize) -> usize {
+        const BYTES_PER_NODE: f64 = 32.0;
+        const NODES_PER_SECOND: f64 = 1e6;
+        const GROWTH_PER_PLY: f64 = 1.7;
+        let by_depth = limits.depth.map(|depth| 100.0 * GROWTH_PER_PLY.powf(depth.into()));
+        let by_time = limits.movetime.map(|time| time.as_secs_f64() * NODES_PER_SECOND * threads as f64);
+        let nodes =
+            [limits.nodes.map(|nodes| nodes as f64), by_depth, by_time].into_iter().flatten().fold(f64::MAX, f64::min);
+        ((nodes * BYTES_PER_NODE) as usize).clamp(Self::MEGABYTE / 16, 256 * Self::MEGABYTE)
+    }
 }
 
 impl Default for Options {

@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
+use super::Request;
 use crate::chess::{Game, Move, Outcome};
 use crate::eval::{Chances, Evaluation, Score, Verdict, WinModel};
-use crate::search::{Bound, Variation};
+use crate::search::{Bound, Table, Variation};
 
 /// One line of play and what it is worth to the side to move.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,6 +38,17 @@ pub struct Report {
 }
 
 impl Report {
+    pub(super) fn new(
+        request: &Request<'_>,
+        lines: &[Variation],
+        nodes: u64,
+        evaluation: Evaluation,
+        table: &Table,
+    ) -> Self {
+        let lines = lines.iter().map(|variation| Line::new(variation, request.game, evaluation)).collect();
+        Self { lines, nodes, elapsed: request.started.elapsed(), table_fullness: table.fullness() }
+    }
+
     /// The move to play, unless there is no legal move.
     pub fn best_move(&self) -> Option<Move> {
         self.lines[0].moves.first().copied()
@@ -60,7 +72,7 @@ pub enum Event<'a> {
 
 impl Line {
     /// Replays a variation, and cuts it where the game would end.
-    pub(super) fn new(variation: &Variation, root: &Game, evaluation: Evaluation) -> Self {
+    fn new(variation: &Variation, root: &Game, evaluation: Evaluation) -> Self {
         let mut game = root.recent();
         let mut moves = Vec::new();
         for &mv in &variation.moves {

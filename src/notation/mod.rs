@@ -1,8 +1,15 @@
 //! Positions and moves as text.
 
 pub mod diagram;
+pub mod epd;
 pub mod fen;
 pub mod lan;
+mod lines;
+pub mod pgn;
+pub mod san;
+mod text;
+
+pub(crate) use lines::LineReader;
 
 /// A piece of somebody's input, made fit for one line of an error message: short, and without control characters.
 pub(crate) fn excerpt(text: &str) -> String {

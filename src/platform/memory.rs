@@ -4,7 +4,7 @@
 
 use std::io;
 use std::marker::PhantomData;
-use std::ops::Deref;
+use std::ops::{Deref, DerefMut};
 
 use bytemuck::Zeroable;
 use memmap2::{MmapMut, MmapRaw};
@@ -48,6 +48,14 @@ impl<T> Deref for LargeSlice<T> {
         // SAFETY: past the padding the map is aligned for `T` and holds `len` of them. They began as zeros, which
         // `zeroed` requires to be valid, and are only ever reached through this slice.
         unsafe { std::slice::from_raw_parts(self.map.as_mut_ptr().add(self.padding).cast(), self.len) }
+    }
+}
+
+impl<T> DerefMut for LargeSlice<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        // SAFETY: as for `deref`, and `self` is borrowed exclusively.
+        unsafe { std::slice::from_raw_parts_mut(self.map.as_mut_ptr().add(self.padding).cast(), self.len) }
     }
 }
 

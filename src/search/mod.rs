@@ -24,6 +24,7 @@ mod stack;
 mod table;
 mod worker;
 
+pub use clock::Budget;
 pub use control::Control;
 pub use limits::{Clock, Limits, MAX_DEPTH};
 pub use params::Params;
@@ -31,4 +32,4 @@ pub use params::Params;
 pub use params::TUNABLES;
 pub use root::{Progress, Variation};
 pub use table::{Bound, Table};
-pub use worker::{Task, Worker};
+pub use worker::{Interrupted, Searched, Task, Worker};

@@ -2,7 +2,6 @@
 
 /// A parameter that a `tune` build offers as a UCI option.
 #[cfg(feature = "tune")]
-#[expect(missing_docs)]
 #[derive(Clone, Copy, Debug)]
 pub struct Tunable {
     pub name: &'static str,

@@ -6,7 +6,7 @@ use fearless_simd_macros::simd;
 
 use super::history::QuietKey;
 use super::worker::Search;
-use crate::chess::{Bitboard, MAX_MOVES, Move, MoveFilter, Piece, Position, Role, attacks};
+use crate::chess::{Bitboard, MAX_MOVES, Move, MoveFilter, Piece, Position, Role};
 
 /// A move under its priority, in one number that compares as the priority does.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -140,7 +140,7 @@ impl Picker {
     fn list_quiet<S: Simd>(&mut self, search: &Search<'_, S>, position: &Position, ply: usize) {
         let (us, threats, params) = (position.turn(), position.threats(), &search.params);
         let recent = search.stack.recent_moves(ply);
-        let checks = checking_squares(position);
+        let checks = position.checking_squares();
         position.generate(
             MoveFilter::Quiet,
             #[inline(always)]
@@ -168,13 +168,4 @@ impl Picker {
 fn is_good_noisy<S: Simd>(search: &Search<'_, S>, position: &Position, mv: Move) -> bool {
     let allowance = search.history.noisy(position, mv) / search.params.good_capture_history_divisor();
     position.exchange_gains(mv, search.params.good_capture_exchange() - allowance)
-}
-
-/// For each role, the squares from which it would attack the enemy king.
-#[inline(always)]
-fn checking_squares(position: &Position) -> [Bitboard; 6] {
-    let (them, occupied) = (!position.turn(), position.occupied());
-    let king = position.king(them);
-    let (diagonal, straight) = (attacks::bishop(king, occupied), attacks::rook(king, occupied));
-    [attacks::pawn(them, king), attacks::knight(king), diagonal, straight, diagonal | straight, Bitboard::EMPTY]
 }

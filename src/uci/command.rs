@@ -14,7 +14,7 @@ pub enum Command {
     NewGame,
     /// The words after `position`. What they mean depends on the options by then.
     Position(String),
-    Go(Go),
+    Go(Box<Go>),
     Perft(u8),
     Stop,
     PonderHit,
@@ -66,7 +66,7 @@ impl Command {
     fn parse_go(arguments: &[u8]) -> Result<Self, String> {
         let (word, rest) = split_word(arguments);
         if !word.eq_ignore_ascii_case(b"perft") {
-            return Ok(Self::Go(Go::parse(&arguments.to_str_lossy())));
+            return Ok(Self::Go(Box::new(Go::parse(&arguments.to_str_lossy()))));
         }
         let depth = rest.trim_ascii().to_str_lossy().parse().ok().filter(|&depth| depth <= MAX_PERFT_DEPTH);
         depth.map(Self::Perft).ok_or_else(|| format!("go perft needs a depth from 0 to {MAX_PERFT_DEPTH}"))

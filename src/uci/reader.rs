@@ -11,6 +11,7 @@ use super::options::Setting;
 use super::output::Output;
 use super::reply;
 use super::session::Job;
+use crate::notation::LineReader;
 use crate::search::Control;
 
 /// The longest line that is read. It holds a game of 200,000 plies.
@@ -53,16 +54,19 @@ impl<'a, 'w> Reader<'a, 'w> {
         result
     }
 
-    fn read_commands(&mut self, mut input: impl BufRead) -> io::Result<()> {
-        let mut line = Vec::new();
-        while read_line(&mut input, &mut line)? {
+    fn read_commands(&mut self, input: impl BufRead) -> io::Result<()> {
+        let mut lines = LineReader::new(input, MAX_LINE_BYTES);
+        while let Some(line) = lines.next()? {
             self.pending.retain(|go| !go.control.is_stopped());
-            if line.len() > MAX_LINE_BYTES {
-                self.refuse_long_line(&line);
+            let text = line.bytes.trim_ascii();
+            if line.is_cut {
+                self.refuse_long_line(text);
                 continue;
             }
-            self.output.log_input(&line);
-            match Command::parse(&line) {
+            if !text.is_empty() {
+                self.output.log_input(text);
+            }
+            match Command::parse(text) {
                 Ok(Some(Command::Quit)) => {
                     self.wind_down();
                     break;
@@ -97,7 +101,7 @@ impl<'a, 'w> Reader<'a, 'w> {
             Command::Go(go) => {
                 let control =
                     self.admit(if go.is_bounded() { Ending::Limited } else { Ending::Endless }, go.is_ponder());
-                self.queue(Job::Search(Box::new(go), control, Instant::now()));
+                self.queue(Job::Search(go, control, Instant::now()));
             }
             Command::Perft(depth) => {
                 let control = self.admit(Ending::Counted, false);
@@ -154,29 +158,9 @@ impl<'a, 'w> Reader<'a, 'w> {
             b"position" => self.queue(Job::Position(Err(format!("position refused: {cause}")))),
             b"go" => {
                 self.output.error(cause);
-                self.handle(Command::Go(Go::parse("movetime 0")));
+                self.handle(Command::Go(Box::new(Go::parse("movetime 0"))));
             }
             _ => self.output.error(cause),
-        }
-    }
-}
-
-/// Reads up to CR or LF, keeping one byte more than the limit at most. Returns false at the end of the input.
-fn read_line(input: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<bool> {
-    line.clear();
-    loop {
-        let buffer = match input.fill_buf() {
-            Ok([]) => return Ok(!line.is_empty()),
-            Ok(buffer) => buffer,
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-            Err(error) => return Err(error),
-        };
-        let end = buffer.iter().position(|byte| matches!(byte, b'\r' | b'\n'));
-        let length = end.unwrap_or(buffer.len());
-        line.extend(&buffer[..length.min(MAX_LINE_BYTES + 1 - line.len())]);
-        input.consume(length + usize::from(end.is_some()));
-        if end.is_some() && !line.is_empty() {
-            return Ok(true);
         }
     }
 }

@@ -14,6 +14,8 @@ const RANDOM_MOVE_CHANCE: f64 = 0.03;
 const LOPSIDED_CENTIPAWNS: f64 = 300.0;
 /// The lead at which the game is certain to end.
 const HOPELESS_CENTIPAWNS: f64 = 2_000.0;
+/// A side that gives back some of its lead aims for this much.
+const MODEST_LEAD: i32 = 100;
 /// A game that shuffles for this many plies has little more to teach.
 const LONGEST_SHUFFLE: u32 = 24;
 /// Larger scores are the teacher's marks for known wins, not evaluations.
@@ -46,9 +48,9 @@ impl Lesson {
     }
 
     /// Records the teacher's lines and plays a move. Returns whether the game goes on.
-    pub fn advance(&mut self, lines: &[Line], random: &mut Random) -> bool {
+    pub fn advance(&mut self, lines: &[Line], mercy: f64, random: &mut Random) -> bool {
         let labels: Vec<_> = lines.iter().filter_map(|line| label_leaf(self.game.position(), line)).collect();
-        let mv = self.choose_move(lines, random);
+        let mv = self.choose_move(lines, mercy, random);
         self.record.push_ply(&labels, mv);
         self.game.play(mv);
 
@@ -60,9 +62,14 @@ impl Lesson {
     }
 
     /// Mostly the best line that repeats no position: the teacher is not told the game's history.
-    fn choose_move(&mut self, lines: &[Line], random: &mut Random) -> Move {
+    fn choose_move(&mut self, lines: &[Line], mercy: f64, random: &mut Random) -> Move {
         if random.random_bool(RANDOM_MOVE_CHANCE) {
             return *self.position().legal_moves().choose(random).expect("the game is not over");
+        }
+        let is_merciful = mercy > 0.0 && random.random_bool(mercy.min(1.0));
+        let mut lines: Vec<_> = lines.iter().collect();
+        if is_merciful {
+            lines.sort_by_key(|line| line.centipawns.map_or(u32::MAX, |score| score.abs_diff(MODEST_LEAD)));
         }
         let is_new = |&mv: &Move| {
             self.game.play(mv);

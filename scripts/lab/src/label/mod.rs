@@ -41,6 +41,9 @@ pub struct Settings {
     /// The teacher's MultiPV
     #[arg(long, default_value_t = 6, value_parser = clap::value_parser!(u8).range(1..))]
     lines: u8,
+    /// The chance that a side which is well ahead plays a weaker line, so that more games reach an ending
+    #[arg(long, default_value_t = 0.0)]
+    mercy: f64,
     /// Teacher processes
     #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..))]
     jobs: u16,
@@ -121,7 +124,7 @@ impl Run<'_> {
         lessons.iter().try_for_each(|lesson| teacher.ask(lesson.position()))?;
         while !self.is_done() {
             let mut lesson = lessons.pop_front().expect("every lesson is put back");
-            if !lesson.advance(&teacher.answer(lesson.position())?, &mut random) {
+            if !lesson.advance(&teacher.answer(lesson.position())?, self.settings.mercy, &mut random) {
                 self.labels.fetch_add(lesson.record.labels().into(), Relaxed);
                 file.write_all(&lesson.record.finish()).context("cannot write the labels")?;
                 lesson = Lesson::start(&self.books, &mut random);

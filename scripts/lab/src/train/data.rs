@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use fearless_simd::{Level, dispatch};
+use ferz::chess::{MoveFilter, MoveList, Position};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
@@ -56,19 +57,43 @@ impl Corpus {
     }
 
     fn read(&self, (file, span): GameAt, samples: &mut Vec<Sample>) -> Result<()> {
-        let (path, before) = (&self.paths[file], samples.len());
+        let path = &self.paths[file];
         let mut body = vec![0; span.bytes as usize];
         let read = |mut file: File| file.seek(SeekFrom::Start(span.offset)).and_then(|_| file.read_exact(&mut body));
         File::open(path).and_then(read).with_context(|| format!("cannot read {}", path.display()))?;
+        let mut labels = 0;
         let replayed = dispatch!(Level::new(), _ => record::replay(
             &body,
             #[inline(always)]
-            |position, centipawns| samples.push(Sample::new(position, centipawns)),
+            |position, centipawns| {
+                labels += 1;
+                if is_quiet(position) {
+                    samples.push(Sample::new(position, centipawns));
+                }
+            },
         ));
-        let is_whole = replayed.is_some() && samples.len() - before == span.labels as usize;
+        let is_whole = replayed.is_some() && labels == span.labels;
         ensure!(is_whole, "{}: the game at byte {} is damaged", path.display(), span.offset);
         Ok(())
     }
+}
+
+/// Whether the side to move can win no material at once. A teacher's line often stops short of such a capture while its
+/// score includes it, and a network that tried to learn those would spend itself on tactics that the search sees anyway.
+#[inline(always)]
+fn is_quiet(position: &Position) -> bool {
+    let mut noisy = MoveList::new();
+    position.generate(
+        MoveFilter::Noisy,
+        #[inline(always)]
+        |_, mv| noisy.push(mv),
+    );
+    for &mv in &noisy {
+        if position.exchange_gains(mv, 1) {
+            return false;
+        }
+    }
+    true
 }
 
 /// An endless supply of samples: games come in shuffled order, and their samples pass through a large shuffle buffer.
@@ -92,8 +117,13 @@ impl<'a> Stream<'a> {
     }
 
     fn read_until(&mut self, samples: usize) -> Result<()> {
+        let mut count_at_last_round = None;
         while self.incoming.len() < samples {
             if self.next_game == self.games.len() {
+                ensure!(
+                    count_at_last_round.replace(self.incoming.len()) != Some(self.incoming.len()),
+                    "no label is of a quiet position"
+                );
                 self.games.shuffle(&mut self.random);
                 self.next_game = 0;
             }

@@ -1,0 +1,190 @@
+//! Judges each move of a game by the winning chances that it keeps or gives away.
+
+use std::fmt;
+
+use super::reason::{self, Reason};
+use crate::chess::{Color, Game, Move, Position};
+use crate::notation::pgn::{MARKS, MainLine};
+use crate::{Engine, Limits, Line, Verdict};
+
+/// The expected score, out of 1, that a move must give away to earn each bad mark.
+const BAD_MARKS: [(f64, Mark); 3] = [(0.30, Mark::Blunder), (0.18, Mark::Mistake), (0.09, Mark::Dubious)];
+/// How much worse every other move must be for an only move, and for a sacrifice to be more than interesting.
+const ONLY_MOVE_LEAD: f64 = 0.18;
+const BRILLIANT_LEAD: f64 = 0.05;
+/// Below this expected score no move earns praise.
+const PLAYABLE: f64 = 0.40;
+/// A sacrifice gives up at least this many pawns' worth.
+const LEAST_SACRIFICE: i32 = 2;
+
+/// A judgement of a move. Its number is the PGN glyph's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mark {
+    /// `!`: the only good move, and not an obvious one.
+    Good = 1,
+    /// `?`
+    Mistake = 2,
+    /// `!!`: a sound sacrifice, better than all else.
+    Brilliant = 3,
+    /// `??`
+    Blunder = 4,
+    /// `!?`: a sound sacrifice, where other moves do as well.
+    Interesting = 5,
+    /// `?!`
+    Dubious = 6,
+}
+
+impl Mark {
+    /// The mark as it is written after a move.
+    pub fn symbol(self) -> &'static str {
+        MARKS[self as usize - 1]
+    }
+
+    /// The mark in words.
+    pub fn name(self) -> &'static str {
+        ["Only move", "Mistake", "Sound sacrifice", "Blunder", "Interesting sacrifice", "Inaccuracy"][self as usize - 1]
+    }
+
+    /// Whether it marks lost chances.
+    pub fn is_bad(self) -> bool {
+        matches!(self, Self::Dubious | Self::Mistake | Self::Blunder)
+    }
+}
+
+/// What the engine thinks of one move.
+#[derive(Clone, Debug, PartialEq)]
+pub struct MoveReview {
+    /// The position in which it was played.
+    pub position: Position,
+    /// None for a null move.
+    pub mv: Option<Move>,
+    /// The best line in that position.
+    pub best: Line,
+    /// The opponent's best line after it.
+    pub reply: Line,
+    /// The expected score that it gave away, from 0 to 1.
+    pub loss: f64,
+    /// The judgement, if the move deserves one.
+    pub mark: Option<Mark>,
+    /// For a bad move, what the lines show.
+    pub reason: Option<Reason>,
+}
+
+impl MoveReview {
+    /// The verdict after the move, for White.
+    pub fn verdict(&self) -> Verdict {
+        if self.position.turn() == Color::Black { self.reply.verdict } else { -self.reply.verdict }
+    }
+
+    /// White's expected score after the move.
+    pub fn expected_score(&self) -> f64 {
+        if self.position.turn() == Color::Black { self.reply.chances } else { -self.reply.chances }.expected_score()
+    }
+
+    /// The mark and the reason in words, such as "Blunder. Loses a rook."
+    pub fn remark(&self) -> Option<String> {
+        let reason = self.reason.map(|reason| format!(" {reason}.")).unwrap_or_default();
+        self.mark.map(|mark| format!("{}.{reason}", mark.name()))
+    }
+}
+
+/// One side's play in figures.
+#[expect(missing_docs)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Summary {
+    pub inaccuracies: usize,
+    pub mistakes: usize,
+    pub blunders: usize,
+    /// The expected score given away by an average move, from 0 to 1.
+    pub average_loss: f64,
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let count = |count, one, many| format!("{count} {}", if count == 1 { one } else { many });
+        write!(
+            f,
+            "{}, {}, {}, {:.1}% lost per move",
+            count(self.inaccuracies, "inaccuracy", "inaccuracies"),
+            count(self.mistakes, "mistake", "mistakes"),
+            count(self.blunders, "blunder", "blunders"),
+            100.0 * self.average_loss
+        )
+    }
+}
+
+/// What the engine thinks of a game.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Review {
+    /// One for each ply of the main line.
+    pub moves: Vec<MoveReview>,
+}
+
+impl Review {
+    /// Searches every position within `limits`. It goes backwards, so that each search knows what came of the game.
+    pub fn new(engine: &mut Engine, line: &MainLine, limits: &Limits) -> Self {
+        let (mut game, mut moves) = (line.game(), Vec::new());
+        let mut later = None;
+        for ply in line.plies.iter().rev() {
+            let reply = later.unwrap_or_else(|| best_line(engine, &game, limits));
+            game.undo();
+            let best = best_line(engine, &game, limits);
+            later = Some(best.clone());
+            let mut review =
+                MoveReview { position: *game.position(), mv: ply.mv, best, reply, loss: 0.0, mark: None, reason: None };
+            if let Some(mv) = ply.mv {
+                judge(engine, &game, limits, mv, &mut review);
+            }
+            moves.push(review);
+        }
+        moves.reverse();
+        Self { moves }
+    }
+
+    /// The figures of one side, if it has moved.
+    pub fn summary(&self, color: Color) -> Option<Summary> {
+        let moves: Vec<_> = self.moves.iter().filter(|review| review.position.turn() == color).collect();
+        let count = |mark| moves.iter().filter(|review| review.mark == Some(mark)).count();
+        (!moves.is_empty()).then(|| Summary {
+            inaccuracies: count(Mark::Dubious),
+            mistakes: count(Mark::Mistake),
+            blunders: count(Mark::Blunder),
+            average_loss: moves.iter().map(|review| review.loss).sum::<f64>() / moves.len() as f64,
+        })
+    }
+}
+
+fn best_line(engine: &mut Engine, game: &Game, limits: &Limits) -> Line {
+    engine.analyse(game, limits).lines.swap_remove(0)
+}
+
+fn judge(engine: &mut Engine, game: &Game, limits: &Limits, mv: Move, review: &mut MoveReview) {
+    let (position, kept) = (game.position(), (-review.reply.chances).expected_score());
+    let is_best = review.best.moves.first() == Some(&mv);
+    review.loss = if is_best { 0.0 } else { (review.best.chances.expected_score() - kept).max(0.0) };
+    if let Some((_, mark)) = BAD_MARKS.into_iter().find(|&(least, _)| review.loss >= least) {
+        review.mark = Some(mark);
+        review.reason = Reason::find(position, mv, &review.best, &review.reply);
+        return;
+    }
+    let played = [&[mv], &review.reply.moves[..]].concat();
+    let is_sacrifice = !position.exchange_gains(mv, 1 - 100 * LEAST_SACRIFICE)
+        && (reason::lasting_gain(position, &played) < 0 || matches!(review.reply.verdict, Verdict::Mate(..0)));
+    let is_obvious =
+        position.in_check() || position.is_noisy(mv) || review.reply.moves.is_empty() || evades(position, mv);
+    let others: Vec<_> = position.legal_moves().into_iter().filter(|&other| other != mv).collect();
+    if kept < PLAYABLE || others.is_empty() || !is_sacrifice && (is_obvious || !is_best) {
+        return;
+    }
+    let lead = kept - best_line(engine, game, &Limits { moves: others, ..limits.clone() }).chances.expected_score();
+    review.mark = match is_sacrifice {
+        true if lead >= BRILLIANT_LEAD => Some(Mark::Brilliant),
+        true => Some(Mark::Interesting),
+        false => (lead >= ONLY_MOVE_LEAD).then_some(Mark::Good),
+    };
+}
+
+/// Whether the move only takes a piece away from a pawn's attack.
+fn evades(position: &Position, mv: Move) -> bool {
+    (position.officers(position.turn()) & position.threats().by_pawns).contains(mv.from())
+}

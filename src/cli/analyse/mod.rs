@@ -1,0 +1,147 @@
+//! `ferz analyse`.
+
+mod formats;
+mod text;
+
+use std::io::{self, Write};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use console::Term;
+
+use super::effort::{Effort, up_to};
+use super::source::{self, Positions, Source};
+use crate::chess::{Game, Move, Outcome};
+use crate::notation::epd::Record;
+use crate::notation::pgn;
+use crate::{Engine, Event, Limits, Options, Report, analysis};
+use formats::{Format, Printer};
+
+const TIME_FOR_ONE: Duration = Duration::from_secs(3);
+const TIME_FOR_EACH: Duration = Duration::from_secs(1);
+
+#[derive(clap::Args)]
+#[command(after_help = "With no limit, one position gets 3 seconds and each position of a file 1 second.")]
+pub struct Arguments {
+    #[command(flatten)]
+    positions: Positions,
+    /// Moves to play first, such as '1. e4 e5' or e2e4 e7e5
+    #[arg(long, num_args = 1..)]
+    moves: Vec<String>,
+    /// The number of best moves to show
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = up_to(Options::MAX_LINES))]
+    multipv: usize,
+    /// The form of the output
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    #[command(flatten)]
+    effort: Effort,
+}
+
+/// A position to analyse, and the moves that a test suite wants found or avoided there.
+struct Question {
+    record: Record,
+    game: Game,
+    best_moves: Vec<Move>,
+    avoided_moves: Vec<Move>,
+}
+
+struct Answer {
+    /// With the position that was searched.
+    record: Record,
+    outcome: Option<Outcome>,
+    report: Report,
+    /// None if the position is no test.
+    is_solved: Option<bool>,
+}
+
+impl Question {
+    fn new(mut record: Record, moves: &str) -> Result<Self> {
+        let game = if moves.is_empty() {
+            Game::from(record.position)
+        } else {
+            pgn::play_text(record.position, moves).context("in --moves")?
+        };
+        if *game.position() != record.position {
+            // They were about the position before the moves.
+            record.operations.retain(|(name, _)| name == "id");
+            record.position = *game.position();
+        }
+        Ok(Self { best_moves: record.moves("bm")?, avoided_moves: record.moves("am")?, record, game })
+    }
+
+    fn answer(self, report: Report) -> Answer {
+        let is_test = !self.best_moves.is_empty() || !self.avoided_moves.is_empty();
+        let is_right =
+            |mv| (self.best_moves.is_empty() || self.best_moves.contains(&mv)) && !self.avoided_moves.contains(&mv);
+        let is_solved = is_test.then(|| report.best_move().is_some_and(is_right));
+        Answer { record: self.record, outcome: self.game.outcome(), report, is_solved }
+    }
+}
+
+pub fn run(arguments: Arguments, options: Options) -> Result<()> {
+    let (options, moves) = (Options { lines: arguments.multipv, ..options }, arguments.moves.join(" "));
+    let variant = arguments.positions.variant();
+    let mut printer = Printer::new(arguments.format, variant);
+    match arguments.positions.open()? {
+        Source::One(record) => {
+            let (limits, options) = arguments.effort.plan(TIME_FOR_ONE, options);
+            let (question, mut engine) = (Question::new(*record, &moves)?, Engine::with_options(options)?);
+            if arguments.format == Format::Text {
+                return think_aloud(&mut engine, question, &limits);
+            }
+            let report = engine.search(&question.game, &limits, &super::stopped_by_ctrl_c()?, |_| {});
+            Ok(printer.answer(1, &question.answer(report))?)
+        }
+        Source::Many(input) => {
+            let (limits, options) = arguments.effort.plan(TIME_FOR_EACH, options);
+            let work = move |engine: &mut Engine, record| {
+                let question = Question::new(record, &moves)?;
+                let report = engine.analyse(&question.game, &limits);
+                Ok(question.answer(report))
+            };
+            let (jobs, mut tests, mut solved) = (arguments.effort.resources.jobs(options.threads), 0, 0);
+            let failures =
+                source::for_each_position(input, variant, (&options, jobs), work, |line, result| match result {
+                    Ok(answer) => {
+                        tests += u64::from(answer.is_solved.is_some());
+                        solved += u64::from(answer.is_solved == Some(true));
+                        printer.answer(line, answer)
+                    }
+                    Err(error) => printer.failure(line, error),
+                })?;
+            if tests > 0 {
+                printer.total(&format!("Solved {solved} of {tests}"))?;
+            }
+            source::ensure_none_failed(failures, "line")
+        }
+    }
+}
+
+/// One position for a person: the board, then the lines, redrawn at a terminal as they change.
+fn think_aloud(engine: &mut Engine, question: Question, limits: &Limits) -> Result<()> {
+    let (control, position) = (super::stopped_by_ctrl_c()?, question.record.position);
+    let (terminal, mut stdout) = (Term::stdout(), io::stdout());
+    writeln!(stdout, "{}", text::heading(&question.game).join("\n"))?;
+    if !position.can_move() {
+        return Ok(());
+    }
+    let mut drawn = 0;
+    let report = engine.search(&question.game, limits, &control, |event| {
+        if let (Event::Report(report), Some((height, width))) = (event, terminal.size_checked()) {
+            // Only lines that neither wrap nor scroll away can be erased again.
+            let table = text::table(&position, report);
+            let visible = table.iter().take(usize::from(height).saturating_sub(1));
+            let visible: Vec<_> =
+                visible.map(|line| console::truncate_str(line, usize::from(width).saturating_sub(1), "")).collect();
+            let _ = terminal.clear_last_lines(drawn).and_then(|()| terminal.write_line(&visible.join("\n")));
+            drawn = visible.len();
+        }
+    });
+    if drawn > 0 {
+        terminal.clear_line().and_then(|()| terminal.clear_last_lines(drawn))?;
+    }
+    writeln!(stdout, "{}", text::table(&position, &report).join("\n"))?;
+    let threat = analysis::threat(engine, &position, report.lines[0].verdict);
+    Ok(writeln!(stdout, "{}", text::conclusion(&question.answer(report), threat.as_ref()).join("\n"))?)
+}

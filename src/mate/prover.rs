@@ -1,0 +1,258 @@
+//! Depth-first proof-number search with a bound on the moves.
+//!
+//! It always works on the branch that looks cheapest to settle, so forcing lines come first however long they are.
+//! The estimates only order the work: what it reports is exact.
+
+use std::io;
+
+use fearless_simd::{Simd, dispatch};
+use fearless_simd_macros::simd;
+
+use super::expansion::Child;
+use super::table::{Effort, Knowledge, Table};
+use super::{Kind, MAX_MATE_MOVES};
+use crate::chess::{Key, Move, Position};
+use crate::platform::CpuLevel;
+use crate::search::{Interrupted, Searched};
+
+pub fn knob(n: usize) -> u32 {
+    static K: std::sync::LazyLock<Vec<u32>> = std::sync::LazyLock::new(|| {
+        std::env::var("K")
+            .unwrap_or("0,4,4,4,1,8,2,4,4,4,50,4,0,0,0,0".into())
+            .split(',')
+            .map(|k| k.parse().unwrap())
+            .collect()
+    });
+    K[n]
+}
+
+/// The effort of what cannot be done.
+const NEVER: u32 = u32::MAX;
+const UNLIMITED: Effort = Effort { proof: NEVER, refutation: NEVER };
+const NODES_PER_POLL: u64 = 2048;
+
+/// Whose turn it is. The attacker's moves are the ones that count; in a helpmate it is the side that mates.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Attacker,
+    Defender,
+}
+
+/// The claim that the attacker needs at most `moves` more moves from a position.
+#[derive(Clone, Copy, Debug)]
+pub struct Goal {
+    pub side: Side,
+    pub moves: u8,
+    /// Only at the root do the terms restrict the moves.
+    pub is_root: bool,
+}
+
+impl Goal {
+    /// The goal one ply later.
+    #[inline(always)]
+    pub(super) fn next(self) -> Self {
+        match self.side {
+            Side::Attacker => Self { side: Side::Defender, moves: self.moves - 1, is_root: false },
+            Side::Defender => Self { side: Side::Attacker, moves: self.moves, is_root: false },
+        }
+    }
+
+    /// The moves that this goal takes if the next one takes `moves`.
+    #[inline(always)]
+    pub(super) fn before(self, moves: u8) -> u8 {
+        moves + u8::from(self.side == Side::Attacker)
+    }
+
+    #[inline(always)]
+    pub(super) fn stage(self) -> usize {
+        2 * usize::from(self.moves) + self.side as usize
+    }
+}
+
+/// The rules of one problem.
+pub struct Terms {
+    pub kind: Kind,
+    /// If not empty, the only moves to consider at the root.
+    pub first_moves: Vec<Move>,
+    /// Positions that would stand for the third time. A composed problem has none.
+    pub drawn: Vec<Key>,
+    /// Whether the fifty-move rule can cut a line short. In a composed problem it does not apply.
+    pub minds_clock: bool,
+}
+
+/// The prover's memory.
+pub struct Prover {
+    table: Table,
+    cpu: CpuLevel,
+}
+
+impl Prover {
+    pub fn new(table_bytes: usize, cpu: CpuLevel) -> io::Result<Self> {
+        Ok(Self { table: Table::new(table_bytes)?, cpu })
+    }
+
+    /// Starts on a new problem. `must_stop` is asked now and then.
+    pub fn hunt<'a>(&'a mut self, terms: Terms, must_stop: &'a dyn Fn() -> bool) -> Hunt<'a> {
+        self.table.start_problem();
+        let (children, killers) = (Vec::new(), [None; _]);
+        Hunt {
+            table: &mut self.table,
+            cpu: self.cpu,
+            terms,
+            must_stop,
+            children,
+            killers,
+            nodes: 0,
+            node_limit: u64::MAX,
+            next_poll: 0,
+        }
+    }
+}
+
+/// The work on one problem. After an interruption it can go on where it left off.
+pub struct Hunt<'a> {
+    pub(super) table: &'a mut Table,
+    pub(super) cpu: CpuLevel,
+    pub(super) terms: Terms,
+    must_stop: &'a dyn Fn() -> bool,
+    /// The children of every node on the current path.
+    pub(super) children: Vec<Child>,
+    /// The move that last settled a node in its mover's favour, by stage.
+    pub(super) killers: [Option<Move>; 2 * MAX_MATE_MOVES as usize + 2],
+    pub nodes: u64,
+    pub node_limit: u64,
+    next_poll: u64,
+}
+
+/// A node's children summed up from its chooser's view: `own` is the effort to settle it their way.
+struct Tally {
+    own: u32,
+    opposing: u32,
+    best: usize,
+    /// The `own` effort of the second best child.
+    runner_up: u32,
+}
+
+impl Hunt<'_> {
+    /// A number of moves, no more than the goal's, within which it is reached; none if it cannot be.
+    pub fn decide(&mut self, position: &Position, goal: Goal) -> Searched<Option<u8>> {
+        let mut knowledge = dispatch!(self.cpu.token(), simd => self.settled_by_rules(simd, position, goal));
+        loop {
+            match knowledge {
+                Some(Knowledge::Proved(moves)) => return Ok(Some(moves)),
+                Some(Knowledge::Refuted) => return Ok(None),
+                _ => {
+                    knowledge = Some(dispatch!(self.cpu.token(), simd => self.search(simd, position, goal, UNLIMITED))?)
+                }
+            }
+        }
+    }
+
+    /// Whether one good move is enough for the goal at this node, rather than all moves being needed.
+    #[inline(always)]
+    pub(super) fn one_move_will_do(&self, goal: Goal) -> bool {
+        goal.side == Side::Attacker || self.terms.kind == Kind::Help
+    }
+
+    /// Works on a goal until it is settled or one of its efforts reaches `limit`.
+    #[simd]
+    fn search<S: Simd>(&mut self, simd: S, position: &Position, goal: Goal, limit: Effort) -> Searched<Knowledge> {
+        if self.nodes >= self.node_limit || self.nodes >= self.next_poll && self.poll() {
+            return Err(Interrupted);
+        }
+        let (first, nodes_before) = (self.children.len(), self.nodes);
+        self.expand(simd, position, goal);
+        let proves = self.one_move_will_do(goal);
+        // From here on, `own` and `opposing` stand for proof and refutation, or the reverse.
+        let swapped = |own, opposing| if proves { (own, opposing) } else { (opposing, own) };
+        let (own_limit, opposing_limit) = swapped(limit.proof, limit.refutation);
+        let mut progress = Ok(());
+        let knowledge = loop {
+            let children = &self.children[first..];
+            let tally = tally(children, proves);
+            if tally.own == 0 || tally.opposing == 0 {
+                break self.conclude(goal, first, &tally);
+            }
+            if tally.own >= own_limit || tally.opposing >= opposing_limit || progress.is_err() {
+                let (proof, refutation) = swapped(tally.own, tally.opposing);
+                break Knowledge::Open(Effort { proof, refutation });
+            }
+            // Going on a little past the runner-up saves much switching back and forth.
+            let child = children[tally.best];
+            let own = own_limit.min(
+                tally
+                    .runner_up
+                    .saturating_add(tally.runner_up / 100 * knob(10) + tally.runner_up % 100 * knob(10) / 100 + 1),
+            );
+            let opposing = opposing_limit - (tally.opposing - efforts(child.knowledge, proves).1);
+            let (proof, refutation) = swapped(own, opposing);
+            // With no defence, no branch is cheaper than another.
+            let limit = if self.terms.kind == Kind::Help { UNLIMITED } else { Effort { proof, refutation } };
+            let mut next = *position;
+            next.play(child.mv);
+            progress = self
+                .search(simd, &next, goal.next(), limit)
+                .map(|new| self.children[first + tally.best].knowledge = new);
+        };
+        self.children.truncate(first);
+        self.table.put(self.key(position, goal), goal.moves, knowledge, self.nodes - nodes_before);
+        progress.map(|()| knowledge)
+    }
+
+    #[cold]
+    fn poll(&mut self) -> bool {
+        let must_stop = (self.must_stop)();
+        self.next_poll = if must_stop { 0 } else { self.nodes + NODES_PER_POLL };
+        must_stop
+    }
+
+    /// The knowledge of a node whose children settle it.
+    #[inline(always)]
+    fn conclude(&mut self, goal: Goal, first: usize, tally: &Tally) -> Knowledge {
+        let children = &self.children[first..];
+        let lengths = children.iter().filter_map(|child| match child.knowledge {
+            Knowledge::Proved(moves) => Some(goal.before(moves)),
+            _ => None,
+        });
+        let length = match (self.one_move_will_do(goal), tally.own == 0) {
+            (true, true) => lengths.min(),
+            (false, false) => lengths.max(),
+            _ => None,
+        };
+        if tally.own == 0 {
+            self.killers[goal.stage()] = Some(children[tally.best].mv);
+        }
+        length.map_or(Knowledge::Refuted, Knowledge::Proved)
+    }
+}
+
+/// A child's own and opposing effort, for a chooser who wants to prove or to refute.
+#[inline(always)]
+fn efforts(knowledge: Knowledge, proves: bool) -> (u32, u32) {
+    let (proof, refutation) = match knowledge {
+        Knowledge::Proved(_) => (0, NEVER),
+        Knowledge::Refuted => (NEVER, 0),
+        Knowledge::Open(Effort { proof, refutation }) => (proof, refutation),
+    };
+    if proves { (proof, refutation) } else { (refutation, proof) }
+}
+
+/// The chooser needs only the easiest child; the other side must deal with them all.
+#[inline(always)]
+fn tally(children: &[Child], proves: bool) -> Tally {
+    let mut tally = Tally { own: NEVER, opposing: 0, best: 0, runner_up: NEVER };
+    let (mut sum, mut hardest) = (0, 0);
+    for (index, child) in children.iter().enumerate() {
+        let (own, opposing) = efforts(child.knowledge, proves);
+        tally.runner_up = tally.runner_up.min(own.max(tally.own));
+        if own < tally.own {
+            (tally.own, tally.best) = (own, index);
+        }
+        sum += u64::from(opposing);
+        hardest = u64::from(opposing).max(hardest);
+    }
+    // Siblings mostly fall to the same idea, so the others count for less than the hardest.
+    tally.opposing = (hardest + (sum - hardest) * 4 / u64::from(if proves { knob(11) } else { knob(9) }))
+        .min(u64::from(NEVER - 1)) as u32;
+    tally
+}

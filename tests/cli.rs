@@ -1,0 +1,88 @@
+//! `analyse`, `solve` and the small commands.
+
+mod common;
+
+use common::ferz;
+use serde_json::{Value, json};
+
+const MATE_IN_ONE: &str = "7k/8/6K1/8/8/8/8/R7 w - -";
+
+fn objects(text: &str) -> Vec<Value> {
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+#[test]
+fn bench_and_perft_end_with_their_figures() {
+    let output = ferz(&["bench", "3"], "").stdout;
+    assert!(matches!(output.lines().last().unwrap().split(' ').collect::<Vec<_>>()[..], [_, "nodes", _, "nps"]));
+    assert_eq!(ferz(&["perft", "3"], "").stdout, "8902\n");
+    assert_eq!(ferz(&["perft", "1", "7k/8/6K1/8/8/8/8/R7", "w", "-", "-"], "").stdout, "20\n");
+    assert!(ferz(&["--cpu", "z80", "perft", "1"], "").stderr.contains("no level 'z80'"));
+}
+
+#[test]
+fn one_position_shows_its_lines_material_and_threat() {
+    let output =
+        ferz(&["analyse", "startpos", "--moves", "1. e4 e5 2. Bc4 Nc6 3. Qh5", "--depth", "6", "--multipv", "2"], "")
+            .stdout;
+    assert_eq!(output.matches("%  3... ").count(), 2, "{output}");
+    assert!(
+        output.contains("Material +0 (39 against 39)") && output.contains("White threatens 4. Qxf7# (#1)"),
+        "{output}"
+    );
+    assert!(ferz(&["analyse", "7k/5Q2/6K1/8/8/8/8/8 b - -"], "").stdout.contains("draw by stalemate"));
+}
+
+#[test]
+fn a_bad_line_is_reported_and_the_rest_goes_on() {
+    let run = ferz(
+        &["analyse", "-", "--depth", "3", "--format", "json"],
+        format!("My tests\n{MATE_IN_ONE} bm Ra8;\n\nnonsense\n{MATE_IN_ONE} am Ra8;"),
+    );
+    let results = objects(&run.stdout);
+    assert_eq!((&results[0]["bestmove"], &results[0]["lines"][0]["mate"]), (&json!("a1a8"), &json!(1)));
+    assert_eq!(
+        (&results[1]["line"], results[1]["error"].is_string(), &results[2]["solved"]),
+        (&json!(4), true, &json!(false))
+    );
+    assert!(!run.succeeded && run.stderr.contains("line 4") && run.stderr.contains("Solved 1 of 2"), "{}", run.stderr);
+    assert!(!ferz(&["analyse", "-"], "nonsense\n").succeeded);
+}
+
+#[test]
+fn results_depend_neither_on_order_nor_on_jobs() {
+    let mut fens: Vec<_> = common::random_positions(4, 13).iter().step_by(5).map(ToString::to_string).collect();
+    let analyse = |fens: &[String], jobs| {
+        objects(&ferz(&["analyse", "-", "--nodes", "1500", "--format", "json", "--jobs", jobs], fens.join("\n")).stdout)
+    };
+    let mut forwards = analyse(&fens, "1");
+    assert_eq!(forwards.len(), fens.len());
+    fens.reverse();
+    forwards.reverse();
+    assert_eq!(analyse(&fens, "3"), forwards);
+}
+
+#[test]
+fn an_id_stays_text_in_every_format() {
+    let analyse = |format| {
+        ferz(&["analyse", "-", "--depth", "2", "--format", format], format!("{MATE_IN_ONE} id \"=1+1, \x1b[2J\";"))
+            .stdout
+    };
+    assert!(analyse("csv").contains(",\"'=1+1,  [2J\",") && !analyse("text").contains('\x1b'));
+    assert!(analyse("epd").contains(" ce 32766; bm Ra8#; pm Ra8#; pv Ra8#;"));
+}
+
+#[test]
+fn solve_shows_cooks_short_solutions_and_proofs_that_there_is_none() {
+    let input = format!("{MATE_IN_ONE} dm 2;\nkbK5/pp6/1P6/8/8/8/8/R7 w - - c0 \"#1\";\n{MATE_IN_ONE}");
+    let run = ferz(&["solve", "-", "--format", "json"], &input);
+    let results = objects(&run.stdout);
+    assert_eq!(
+        (&results[0]["keys"][0], &results[0]["lengths"][0], &results[0]["lengths"][1]),
+        (&json!("a1a8"), &json!(1), &json!(2))
+    );
+    assert_eq!((&results[1]["status"], &results[1]["keys"]), (&json!("none"), &json!([])));
+    assert!(!run.succeeded && run.stderr.contains("line 3: no stipulation"));
+    let text = ferz(&["solve", "kbK5/pp6/1P6/8/8/8/8/R7 w - -", "--stipulation", "#2"], "").stdout;
+    assert!(text.contains("Key: Ra6") && text.contains("1... bxa6  2. b7#"), "{text}");
+}

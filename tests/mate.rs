@@ -1,0 +1,119 @@
+//! The solver against brute force and against published problems.
+
+mod common;
+
+use common::{game, position, shared_records, uci};
+use ferz::chess::{Game, Move, Position};
+use ferz::mate::{Branch, Kind, Solution, Status, Stipulation};
+use ferz::{Control, Engine, Limits, Options, Verdict};
+
+fn solve(engine: &mut Engine, position: &Position, stipulation: &str) -> Solution {
+    engine.solve(position, stipulation.parse().unwrap(), None, &Control::default()).unwrap()
+}
+
+fn keys(solution: &Solution) -> Vec<String> {
+    let mut keys: Vec<_> = solution.keys.iter().map(|key| uci(key.tree.mv)).collect();
+    keys.sort();
+    keys
+}
+
+/// Whether `mv` fulfils the stipulation, straight from its definition.
+fn brute_force(position: &Position, mv: Move, Stipulation { kind, moves }: Stipulation) -> bool {
+    let next = position.after(mv);
+    let goes_on = |later: &Position| {
+        moves > 1
+            && later.legal_moves().iter().any(|&mv| brute_force(later, mv, Stipulation { kind, moves: moves - 1 }))
+    };
+    let mut replies = next.legal_moves().into_iter().map(|reply| next.after(reply));
+    match kind {
+        Kind::Direct => next.is_checkmate() || next.can_move() && replies.all(|later| goes_on(&later)),
+        Kind::SelfMate => next.can_move() && replies.all(|later| later.is_checkmate() || goes_on(&later)),
+        Kind::Help => replies.any(|later| later.is_checkmate() || goes_on(&later)),
+    }
+}
+
+#[test]
+fn brute_force_finds_the_same_keys_and_lengths() {
+    // A tiny table also tests that lost entries cost only time.
+    let mut engine = Engine::with_options(Options { hash_bytes: 1 << 16, ..Options::default() }).unwrap();
+    let selfmates = ["8/8/8/8/8/5ppk/7P/5RBK w", "8/8/8/8/8/6pp/4Q3/4RBKk b", "7k/8/8/8/8/5ppp/3Q4/5RBK w"];
+    let ends = common::random_games(400, 11).into_iter().filter_map(|(start, moves)| {
+        let play = |moves: &[Move]| moves.iter().fold(start, |position, &mv| position.after(mv));
+        play(&moves).is_checkmate().then(|| [2, 3, 4].map(|back| play(&moves[..moves.len().saturating_sub(back)])))
+    });
+    let mut solved = [0; 3];
+    for position in ends.flatten().take(60).chain(selfmates.iter().filter_map(|fen| fen.parse().ok())) {
+        for text in ["#1", "#2", "#3", "h#1", "h#2", "s#1", "s#2"] {
+            let (stipulation, solution): (Stipulation, _) =
+                (text.parse().unwrap(), solve(&mut engine, &position, text));
+            let length = |mv| {
+                (1..=stipulation.moves).find(|&moves| brute_force(&position, mv, Stipulation { moves, ..stipulation }))
+            };
+            let mut expected: Vec<_> =
+                position.legal_moves().iter().filter_map(|&mv| Some((uci(mv), length(mv)?))).collect();
+            let mut found: Vec<_> = solution.keys.iter().map(|key| (uci(key.tree.mv), key.moves)).collect();
+            expected.sort();
+            found.sort();
+            assert_eq!((found, solution.is_exhaustive), (expected, true), "{text} in {position}");
+            solved[stipulation.kind as usize] += usize::from(solution.status() == Status::Solved);
+        }
+    }
+    assert!(solved.iter().all(|&count| count > 0), "{solved:?}");
+}
+
+#[test]
+fn the_tree_holds_each_defence_and_its_answer() {
+    let solution = solve(&mut Engine::new().unwrap(), &position("kbK5/pp6/1P6/8/8/8/8/R7 w"), "#2");
+    let key = &solution.keys[0].tree;
+    let answers =
+        |defence: &Branch| (uci(defence.mv), Vec::from_iter(defence.replies.iter().map(|reply| uci(reply.mv))));
+    assert_eq!((keys(&solution), key.threats.len(), key.replies.len()), (vec!["a1a6".to_owned()], 0, 7));
+    assert!(
+        key.replies
+            .iter()
+            .map(answers)
+            .all(|(defence, mates)| mates == [if defence == "b7a6" { "b6b7" } else { "a6a7" }])
+    );
+}
+
+#[test]
+fn no_time_means_unknown_and_never_none() {
+    let (mut engine, start) = (Engine::new().unwrap(), Position::default());
+    let solution = engine.solve(&start, "#9".parse().unwrap(), Some(Default::default()), &Control::default()).unwrap();
+    assert_eq!(solution.status(), Status::Unknown);
+    assert_eq!(solve(&mut engine, &start, "#2").status(), Status::NoSolution);
+}
+
+#[test]
+fn a_mate_search_minds_the_draws_of_a_game() {
+    let verdict = |game: &Game| {
+        Engine::new().unwrap().analyse(game, &Limits { mate: Some(2), ..Limits::default() }).lines[0].verdict
+    };
+    assert_eq!(verdict(&game("k7/8/2K5/8/8/8/8/7R w - - 97 90", "")), Verdict::Mate(2));
+    assert!(matches!(verdict(&game("k7/8/2K5/8/8/8/8/7R w - - 98 90", "")), Verdict::Centipawns(_)));
+    let repeated = game("kbK5/pp6/RP6/8/8/8/8/8 b", "Bc7 Ra1 Bb8 Ra6 Bc7 Ra1 Bb8");
+    assert!(matches!(verdict(&repeated), Verdict::Centipawns(_)), "the only key repeats for the third time");
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn every_published_key_is_found() {
+    let mut engine = Engine::new().unwrap();
+    for name in ["composed_mate_in_2", "composed_mate_in_3", "composed_mate_in_4", "helpmates", "selfmates"] {
+        for record in shared_records(&format!("mates/{name}.epd")).map(Result::unwrap) {
+            let stipulation = record.operand("c0").unwrap_or_else(|| format!("#{}", record.operand("dm").unwrap()));
+            if ["h#4", "s#4"].contains(&stipulation.as_str()) {
+                continue;
+            }
+            let found = keys(&solve(&mut engine, &record.position, &stipulation));
+            let solutions = record.operand("c1").unwrap_or_default();
+            let first_moves = solutions.split('|').filter_map(|line| line.split_whitespace().next());
+            let read = |text| ferz::notation::lan::read(&record.position, text).unwrap();
+            let published: Vec<_> = first_moves.map(read).chain(record.moves("bm").unwrap()).map(uci).collect();
+            assert!(
+                !published.is_empty() && published.iter().all(|key| found.contains(key)),
+                "{record}: found {found:?}"
+            );
+        }
+    }
+}
