@@ -48,7 +48,7 @@ fn marks_and_reasons_follow_the_search() {
         (Some(Mark::Blunder), Some(Reason::Loses(Role::Knight)))
     );
     assert_eq!((review.moves[0].mark, review.moves[5].mark), (None, None));
-    let smothered = b"[FEN \"2r2r1k/pp4pp/7N/8/2Q5/8/qq3PPP/6K1 w - - 0 1\"]\n1. Qg8+ Rxg8 2. Nf7# 1-0";
+    let smothered = b"[FEN \"r4r1k/pp4pp/7N/8/2Q5/8/1q3PPP/6K1 w - - 0 1\"]\n1. Qg8+ Rxg8 2. Nf7# 1-0";
     assert_eq!(annotated(smothered, 20_000).review.moves[0].mark, Some(Mark::Brilliant));
 }
 

@@ -8,14 +8,25 @@ use crate::notation::pgn::{MARKS, MainLine};
 use crate::{Engine, Limits, Line, Verdict};
 
 /// The expected score, out of 1, that a move must give away to earn each bad mark.
-const BAD_MARKS: [(f64, Mark); 3] = [(0.30, Mark::Blunder), (0.18, Mark::Mistake), (0.09, Mark::Dubious)];
+const BAD_MARKS: [(f64, Mark); 3] = [(0.25, Mark::Blunder), (0.15, Mark::Mistake), (0.08, Mark::Dubious)];
 /// How much worse every other move must be for an only move, and for a sacrifice to be more than interesting.
-const ONLY_MOVE_LEAD: f64 = 0.18;
+const ONLY_MOVE_LEAD: f64 = 0.15;
 const BRILLIANT_LEAD: f64 = 0.05;
 /// Below this expected score no move earns praise.
 const PLAYABLE: f64 = 0.40;
 /// A sacrifice gives up at least this many pawns' worth.
 const LEAST_SACRIFICE: i32 = 2;
+
+/// The score that multiplies a person's odds by e. People convert less surely than the engine's own chances assume.
+const CENTIPAWNS_PER_LOGIT: f64 = 150.0;
+
+/// The points that a game is worth on average to the side with this verdict, from 0 to 1.
+pub(super) fn expected_score(verdict: Verdict) -> f64 {
+    match verdict {
+        Verdict::Centipawns(centipawns) => 1.0 / (1.0 + (-f64::from(centipawns) / CENTIPAWNS_PER_LOGIT).exp()),
+        Verdict::Mate(moves) => f64::from(moves > 0),
+    }
+}
 
 /// A judgement of a move. Its number is the PGN glyph's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,7 +89,8 @@ impl MoveReview {
 
     /// White's expected score after the move.
     pub fn expected_score(&self) -> f64 {
-        if self.position.turn() == Color::Black { self.reply.chances } else { -self.reply.chances }.expected_score()
+        let theirs = expected_score(self.reply.verdict);
+        if self.position.turn() == Color::Black { theirs } else { 1.0 - theirs }
     }
 
     /// The mark and the reason in words, such as "Blunder. Loses a rook."
@@ -159,9 +171,9 @@ fn best_line(engine: &mut Engine, game: &Game, limits: &Limits) -> Line {
 }
 
 fn judge(engine: &mut Engine, game: &Game, limits: &Limits, mv: Move, review: &mut MoveReview) {
-    let (position, kept) = (game.position(), (-review.reply.chances).expected_score());
+    let (position, kept) = (game.position(), 1.0 - expected_score(review.reply.verdict));
     let is_best = review.best.moves.first() == Some(&mv);
-    review.loss = if is_best { 0.0 } else { (review.best.chances.expected_score() - kept).max(0.0) };
+    review.loss = if is_best { 0.0 } else { (expected_score(review.best.verdict) - kept).max(0.0) };
     if let Some((_, mark)) = BAD_MARKS.into_iter().find(|&(least, _)| review.loss >= least) {
         review.mark = Some(mark);
         review.reason = Reason::find(position, mv, &review.best, &review.reply);
@@ -176,7 +188,7 @@ fn judge(engine: &mut Engine, game: &Game, limits: &Limits, mv: Move, review: &m
     if kept < PLAYABLE || others.is_empty() || !is_sacrifice && (is_obvious || !is_best) {
         return;
     }
-    let lead = kept - best_line(engine, game, &Limits { moves: others, ..limits.clone() }).chances.expected_score();
+    let lead = kept - expected_score(best_line(engine, game, &Limits { moves: others, ..limits.clone() }).verdict);
     review.mark = match is_sacrifice {
         true if lead >= BRILLIANT_LEAD => Some(Mark::Brilliant),
         true => Some(Mark::Interesting),

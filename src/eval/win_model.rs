@@ -49,11 +49,6 @@ pub struct Chances {
 impl Chances {
     /// A certain draw.
     pub const DRAWN: Self = Self { win: 0, draw: 1000, loss: 0 };
-
-    /// The points that one game is worth on average, from 0 to 1.
-    pub fn expected_score(self) -> f64 {
-        f64::from(2 * self.win + self.draw) / 2000.0
-    }
 }
 
 /// The opponent's chances.

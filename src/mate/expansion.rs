@@ -3,15 +3,21 @@
 use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 
-use super::prover::knob;
 use super::table::{Effort, Knowledge};
 use super::{Goal, Hunt, Kind, Side};
-use crate::chess::{Move, MoveFilter, MoveList, Position};
+use crate::chess::{Move, MoveFilter, MoveList, Position, Role};
 
 /// Odd numbers that tell apart the goals of one position.
 const SIDE_SALT: u64 = 0x9e37_79b9_7f4a_7c15;
 const ROOT_SALT: u64 = 0xc2b2_ae3d_27d4_eb4f;
 const CLOCK_SALT: u64 = 0x1656_67b1_9e37_79f9;
+
+// The first estimates of effort.
+const PER_DEFENCE: u32 = 2;
+const PER_FLIGHT_SQUARED: u32 = 4;
+const FOR_A_FREE_MOVE: u32 = 8;
+const TO_REFUTE_AN_ATTACK: u32 = 4;
+const TO_REFUTE_BY_A_DEFENCE: [u32; 3] = [1, 4, 8];
 
 #[derive(Clone, Copy)]
 pub struct Child {
@@ -100,35 +106,22 @@ fn must_mate<S: Simd>(_: S, position: &Position) -> bool {
     position.legal_moves().iter().all(|&mv| position.after(mv).is_checkmate())
 }
 
-/// The likely efforts of the goal after `mv`. A mate is the nearer, the less room and choice the defender has.
+/// The likely efforts of the goal after `mv`. `is_killer` says that the move has just worked in a sibling line.
 #[inline(always)]
 fn estimate(parent: &Position, mv: Move, position: &Position, goal: Goal, is_killer: bool) -> Effort {
-    let is_capture = parent.victim(mv).is_some();
     match goal.side {
+        // A mate is the nearer, the less choice and room the defender has.
         Side::Defender => {
-            let (replies, flights) = (position.move_count(), position.flights().len());
-            let mut proof =
-                knob(1) * replies + knob(2) * flights * flights + if position.in_check() { 0 } else { knob(5) };
-            proof += knob(12) * u32::from(mv.to().distance(position.king(position.turn())));
-            let proof = if is_killer { proof / knob(6) + 1 } else { proof };
-            Effort { proof, refutation: knob(7) }
+            let tempo = if position.in_check() { 0 } else { FOR_A_FREE_MOVE };
+            let proof =
+                PER_DEFENCE * position.move_count() + PER_FLIGHT_SQUARED * position.flights().len().pow(2) + tempo;
+            Effort { proof: if is_killer { proof / 2 + 1 } else { proof }, refutation: TO_REFUTE_AN_ATTACK }
         }
+        // The likeliest refutations are checks, then captures and flights.
         Side::Attacker => {
-            let is_king = parent.mover(mv).role() == crate::chess::Role::King;
-            let proof = knob(3)
-                + knob(13) * u32::from(is_capture)
-                + knob(14) * u32::from(position.in_check())
-                + knob(15) * u32::from(is_king);
-            Effort {
-                proof,
-                refutation: if is_killer || position.in_check() {
-                    knob(4)
-                } else if is_capture || is_king {
-                    knob(8)
-                } else {
-                    2 * knob(8)
-                },
-            }
+            let is_active = parent.victim(mv).is_some() || parent.mover(mv).role() == Role::King;
+            let rank = if is_killer || position.in_check() { 0 } else { 2 - usize::from(is_active) };
+            Effort { proof: PER_DEFENCE, refutation: TO_REFUTE_BY_A_DEFENCE[rank] }
         }
     }
 }

@@ -15,17 +15,6 @@ use crate::chess::{Key, Move, Position};
 use crate::platform::CpuLevel;
 use crate::search::{Interrupted, Searched};
 
-pub fn knob(n: usize) -> u32 {
-    static K: std::sync::LazyLock<Vec<u32>> = std::sync::LazyLock::new(|| {
-        std::env::var("K")
-            .unwrap_or("0,4,4,4,1,8,2,4,4,4,50,4,0,0,0,0".into())
-            .split(',')
-            .map(|k| k.parse().unwrap())
-            .collect()
-    });
-    K[n]
-}
-
 /// The effort of what cannot be done.
 const NEVER: u32 = u32::MAX;
 const UNLIMITED: Effort = Effort { proof: NEVER, refutation: NEVER };
@@ -177,13 +166,9 @@ impl Hunt<'_> {
                 let (proof, refutation) = swapped(tally.own, tally.opposing);
                 break Knowledge::Open(Effort { proof, refutation });
             }
-            // Going on a little past the runner-up saves much switching back and forth.
+            // Going on to twice the runner-up's effort saves much switching back and forth.
             let child = children[tally.best];
-            let own = own_limit.min(
-                tally
-                    .runner_up
-                    .saturating_add(tally.runner_up / 100 * knob(10) + tally.runner_up % 100 * knob(10) / 100 + 1),
-            );
+            let own = own_limit.min(tally.runner_up.saturating_mul(2).saturating_add(1));
             let opposing = opposing_limit - (tally.opposing - efforts(child.knowledge, proves).1);
             let (proof, refutation) = swapped(own, opposing);
             // With no defence, no branch is cheaper than another.
@@ -241,18 +226,13 @@ fn efforts(knowledge: Knowledge, proves: bool) -> (u32, u32) {
 #[inline(always)]
 fn tally(children: &[Child], proves: bool) -> Tally {
     let mut tally = Tally { own: NEVER, opposing: 0, best: 0, runner_up: NEVER };
-    let (mut sum, mut hardest) = (0, 0);
     for (index, child) in children.iter().enumerate() {
         let (own, opposing) = efforts(child.knowledge, proves);
         tally.runner_up = tally.runner_up.min(own.max(tally.own));
         if own < tally.own {
             (tally.own, tally.best) = (own, index);
         }
-        sum += u64::from(opposing);
-        hardest = u64::from(opposing).max(hardest);
+        tally.opposing = tally.opposing.saturating_add(opposing).min(NEVER - 1);
     }
-    // Siblings mostly fall to the same idea, so the others count for less than the hardest.
-    tally.opposing = (hardest + (sum - hardest) * 4 / u64::from(if proves { knob(11) } else { knob(9) }))
-        .min(u64::from(NEVER - 1)) as u32;
     tally
 }

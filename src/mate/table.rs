@@ -76,8 +76,7 @@ impl Table {
         } else if moves < slot.needed {
             Some(Knowledge::Refuted)
         } else {
-            (slot.effort.proof > 0 && (slot.effort_moves >= moves || crate::mate::prover::knob(0) == 1))
-                .then_some(Knowledge::Open(slot.effort))
+            (slot.effort.proof > 0 && slot.effort_moves >= moves).then_some(Knowledge::Open(slot.effort))
         }
     }
 

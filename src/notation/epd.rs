@@ -119,8 +119,17 @@ fn read_operations(text: &str) -> Result<Vec<(String, String)>, EpdError> {
         let (name, operands) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
         (name.to_ascii_lowercase(), operands.trim().to_owned())
     };
-    let operations = text.split(is_separator).map(str::trim).filter(|text| !text.is_empty()).map(operation).collect();
-    if is_quoted { Err(EpdError::OpenQuote(excerpt(text.trim()))) } else { Ok(operations) }
+    let mut operations: Vec<_> =
+        text.split(is_separator).map(str::trim).filter(|text| !text.is_empty()).map(operation).collect();
+    // A string that the end of the line cuts off is harmless, unless it may have swallowed other operations.
+    match operations.last_mut() {
+        Some((_, open)) if is_quoted && open.trim_end_matches(';').contains(';') => {
+            return Err(EpdError::OpenQuote(excerpt(open)));
+        }
+        Some((_, open)) if is_quoted => *open = format!("{}\"", open.trim_end_matches([';', '\\'])),
+        _ => {}
+    }
+    Ok(operations)
 }
 
 /// A line of a file.

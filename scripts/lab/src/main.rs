@@ -4,6 +4,7 @@ mod label;
 mod magics;
 mod record;
 mod train;
+mod win_model;
 
 use clap::Parser;
 
@@ -17,6 +18,8 @@ enum Command {
     Label(label::Settings),
     /// Trains a network on labels
     Train(train::Settings),
+    /// Fits the winning chances to Ferz's own games
+    WinModel(win_model::Settings),
     /// Finds magic factors, and prints them as src/chess/magic/factors.rs
     Magics,
 }
@@ -25,6 +28,7 @@ fn main() -> anyhow::Result<()> {
     match Command::parse() {
         Command::Label(settings) => label::run(&settings),
         Command::Train(settings) => train::run(&settings),
+        Command::WinModel(settings) => win_model::run(&settings),
         Command::Magics => {
             print!("{}", magics::source_file());
             Ok(())

@@ -1,7 +1,7 @@
 //! White's expected score over the game.
 
 use super::{class_of, numbered_move, score_text};
-use crate::analysis::MoveReview;
+use crate::analysis::review::{MoveReview, expected_score};
 use crate::chess::Color;
 
 /// About this many move numbers stand under the graph.
@@ -12,8 +12,8 @@ pub fn svg(moves: &[MoveReview], anchor: impl Fn(usize) -> String) -> String {
     let x = |plies: usize| 100.0 * plies as f64 / moves.len() as f64;
     let y = |score: f64| 97.0 - 94.0 * score;
     let first = &moves[0];
-    let start = if first.position.turn() == Color::White { first.best.chances } else { -first.best.chances };
-    let mut outline = format!("M0 100V{:.1}", y(start.expected_score()));
+    let start = if first.position.turn() == Color::White { first.best.verdict } else { -first.best.verdict };
+    let mut outline = format!("M0 100V{:.1}", y(expected_score(start)));
     let (mut marks, label_step) = (String::new(), 5 * (moves.len() / 2 / 5 / LABELS + 1) as u32);
     for (ply, judged) in moves.iter().enumerate() {
         let (left, right, height) = (x(ply), x(ply + 1), y(judged.expected_score()));

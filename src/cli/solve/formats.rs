@@ -78,7 +78,10 @@ fn variations(parent: &Position, branches: &[Branch], ply: usize) -> Vec<String>
     }
     let number = format!("{}{}", ply / 2 + 1, if ply.is_multiple_of(2) { "." } else { "..." });
     let group_lines = |(names, play): (String, Vec<String>)| match &play[..] {
-        [only] => vec![format!("{number} {names}  {only}")],
+        [only] => {
+            let answer = only.strip_prefix(&format!("{}...", ply / 2 + 1));
+            vec![format!("{number} {names}{}", answer.map_or(format!("  {only}"), str::to_owned))]
+        }
         _ => [format!("{number} {names}")].into_iter().chain(play.iter().map(|line| format!("    {line}"))).collect(),
     };
     groups.into_iter().flat_map(group_lines).collect()

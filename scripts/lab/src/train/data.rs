@@ -97,47 +97,50 @@ fn is_quiet(position: &Position) -> bool {
 }
 
 /// An endless supply of samples: games come in shuffled order, and their samples pass through a large shuffle buffer.
+/// If the buffer holds them all, no game is read twice.
 pub struct Stream<'a> {
     corpus: &'a Corpus,
     games: Vec<GameAt>,
     next_game: usize,
     buffer: Vec<Sample>,
+    /// If the buffer holds everything: how many samples of this round have been drawn.
+    drawn: Option<usize>,
     incoming: Vec<Sample>,
     random: Random,
 }
 
 impl<'a> Stream<'a> {
-    pub fn new(corpus: &'a Corpus, games: Vec<GameAt>, buffer_size: usize, random: Random) -> Result<Self> {
-        let labels: usize = games.iter().map(|(_, span)| span.labels as usize).sum();
-        let mut stream =
-            Self { corpus, next_game: games.len(), games, buffer: Vec::new(), incoming: Vec::new(), random };
-        stream.read_until(buffer_size.min(labels))?;
-        stream.buffer = std::mem::take(&mut stream.incoming);
-        Ok(stream)
+    pub fn new(corpus: &'a Corpus, mut games: Vec<GameAt>, buffer_size: usize, mut random: Random) -> Result<Self> {
+        games.shuffle(&mut random);
+        let (mut buffer, mut next_game) = (Vec::new(), 0);
+        while buffer.len() < buffer_size && next_game < games.len() {
+            corpus.read(games[next_game], &mut buffer)?;
+            next_game += 1;
+        }
+        ensure!(!buffer.is_empty(), "no label is of a quiet position");
+        let drawn = (next_game == games.len()).then_some(0);
+        Ok(Self { corpus, games, next_game, buffer, drawn, incoming: Vec::new(), random })
     }
 
-    fn read_until(&mut self, samples: usize) -> Result<()> {
-        let mut count_at_last_round = None;
-        while self.incoming.len() < samples {
+    pub fn draw(&mut self, count: usize) -> Result<Vec<Sample>> {
+        let size = self.buffer.len();
+        if let Some(drawn) = &mut self.drawn {
+            let shuffle_one = |_| {
+                let place = std::mem::replace(drawn, (*drawn + 1) % size);
+                self.buffer.swap(place, self.random.random_range(place..size));
+                self.buffer[place]
+            };
+            return Ok((0..count).map(shuffle_one).collect());
+        }
+        while self.incoming.len() < count {
             if self.next_game == self.games.len() {
-                ensure!(
-                    count_at_last_round.replace(self.incoming.len()) != Some(self.incoming.len()),
-                    "no label is of a quiet position"
-                );
                 self.games.shuffle(&mut self.random);
                 self.next_game = 0;
             }
             self.corpus.read(self.games[self.next_game], &mut self.incoming)?;
             self.next_game += 1;
         }
-        Ok(())
-    }
-
-    /// Draws `count` samples from the buffer, and puts new ones in their places.
-    pub fn draw(&mut self, count: usize) -> Result<Vec<Sample>> {
-        self.read_until(count)?;
         let mut samples = self.incoming.split_off(self.incoming.len() - count);
-        let size = self.buffer.len();
         for sample in &mut samples {
             std::mem::swap(sample, &mut self.buffer[self.random.random_range(..size)]);
         }

@@ -49,7 +49,7 @@ pub struct Settings {
     /// Threads, each with its share of the games and of every batch
     #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..))]
     threads: u16,
-    /// The samples in each thread's shuffle buffer, at 32 bytes each
+    /// The samples in each thread's shuffle buffer, at 32 bytes each. If all fit, they are decoded only once
     #[arg(long, default_value_t = 8_000_000, value_parser = clap::value_parser!(u32).range(1..))]
     buffer: u32,
     /// The seed of the starting weights and the shuffling
@@ -107,11 +107,18 @@ fn prepare_threads<'a>(settings: &Settings, corpus: &'a Corpus, steps_done: u64)
     // A resumed run must not see the same order again.
     let mut random = Random::seed_from_u64(settings.seed ^ steps_done << 32);
     let shares = corpus.training.chunks(corpus.training.len().div_ceil(settings.threads.into()));
-    let prepare = |games: &[_]| {
-        let stream = Stream::new(corpus, games.to_vec(), settings.buffer as usize, Random::from_rng(&mut random))?;
-        Ok((stream, Passes::new(settings.width)))
-    };
-    shares.map(prepare).collect()
+    thread::scope(|scope| {
+        let start = |games: &[_]| {
+            let (games, random) = (games.to_vec(), Random::from_rng(&mut random));
+            scope.spawn(move || {
+                Ok((Stream::new(corpus, games, settings.buffer as usize, random)?, Passes::new(settings.width)))
+            })
+        };
+        Vec::from_iter(shares.map(start))
+            .into_iter()
+            .map(|thread| thread.join().expect("reading does not panic"))
+            .collect()
+    })
 }
 
 /// Lets each thread gather the gradient of its share of a batch, and returns the summed loss.

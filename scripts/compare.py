@@ -1,0 +1,192 @@
+#!/usr/bin/env python3
+"""Times Ferz and its peers side by side, on Linux. Runs take turns, and each figure is the best of `--rounds`.
+
+perft     leaves a second against three crates and the peer engine
+search    nodes a second against the peer engine, or against another build of Ferz
+threads   nodes a second on two threads, against one thread and against two processes
+latency   launch to first move, peak memory, and the answer to `stop`
+batch     `ferz analyse` against a python-chess script that drives the peer on as many cores
+"""
+
+import argparse
+import os
+import re
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+from typing import Self
+
+import chess
+import chess.engine
+
+PEERS_PACKAGE = Path(__file__).resolve().parent.parent / "benches/peers"
+CRATES = ("cozy-chess", "chess", "shakmaty")
+POSITIONS = (  # Two openings, two middlegames and two endings, each with a perft depth.
+    ("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1", 6),
+    ("rn1qkb1r/1p3ppp/p2pbn2/4p3/4P3/1NN1BP2/PPP3PP/R2QKB1R b KQkq - 0 8", 5),
+    ("r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1", 5),
+    ("r4rk1/1pp1qppp/p1np1n2/2b1p1B1/2B1P1b1/P1NP1N2/1PP1QPPP/R4RK1 w - - 0 10", 5),
+    ("8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8 w - - 0 1", 7),
+    ("2r3k1/1b3pp1/p3p2p/1p6/3N4/P1P2P2/1P1R2PP/6K1 w - - 0 30", 6),
+)
+SEARCH_MILLISECONDS = 200
+BATCH_NODES = 1000
+
+
+class Engine:
+    """A UCI engine, driven with as little overhead as Python allows."""
+
+    def __init__(self, command: str) -> None:
+        self.process = subprocess.Popen([command], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+
+    def __enter__(self) -> Self:
+        self.ask("uci\nisready", "readyok")
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.process.communicate("quit\n")
+
+    def ask(self, commands: str, last: str) -> str:
+        """Sends commands, and returns the output up to the line that starts with `last`."""
+        assert self.process.stdin and self.process.stdout
+        print(commands, file=self.process.stdin, flush=True)
+        lines = []
+        for line in self.process.stdout:
+            lines.append(line)
+            if line.startswith(last):
+                return "".join(lines)
+        raise EOFError(f"the engine ended before '{last}'")
+
+
+def timed(action: Callable[[], object]) -> tuple[float, object]:
+    start = time.perf_counter()
+    result = action()
+    return time.perf_counter() - start, result
+
+
+def best_of(rounds: int, measures: dict[str, Callable[[], float]]) -> dict[str, float]:
+    """The highest value of each measure."""
+    runs = [{name: measure() for name, measure in measures.items()} for _ in range(rounds)]
+    return {name: max(run[name] for run in runs) for name in measures}
+
+
+def report(title: str, rates: list[dict[str, float]]) -> None:
+    """Prints the geometric mean of each rate, and how many times that the first one is."""
+    means = {name: statistics.geometric_mean(rate[name] for rate in rates) for name in rates[0]}
+    print(title)
+    for name, mean in means.items():
+        print(f"  {name:<32} {mean / 1e6:8.2f}   first / this = {next(iter(means.values())) / mean:.2f}")
+
+
+def perft(args: argparse.Namespace) -> None:
+    native = {**os.environ, "RUSTFLAGS": "-C target-cpu=native"}
+    subprocess.run(["cargo", "build", "--quiet", "--release"], cwd=PEERS_PACKAGE, env=native, check=True)
+    commands = {"ferz": [args.ferz, "perft"]} | {
+        name: [PEERS_PACKAGE / "target/release/peers", name] for name in CRATES
+    }
+
+    def rate(count: Callable[[], str], expected: int) -> float:
+        seconds, output = timed(count)
+        assert str(output).split()[-1] == str(expected), f"the counts differ: {output}"
+        return expected / seconds
+
+    rates = []
+    with Engine(args.peer) as peer:
+        for fen, depth in POSITIONS:
+            counts: dict[str, Callable[[], str]] = {
+                name: partial(subprocess.check_output, [*command, str(depth), fen], text=True)
+                for name, command in commands.items()
+            }
+            counts[args.peer] = partial(peer.ask, f"position fen {fen}\ngo perft {depth}", "Nodes searched")
+            leaves = int(counts["ferz"]())
+            rates.append(best_of(args.rounds, {name: partial(rate, count, leaves) for name, count in counts.items()}))
+    report("Million leaves a second", rates)
+
+
+def search_rate(engine: Engine, fen: str, threads: int = 1) -> float:
+    engine.ask(f"setoption name Threads value {threads}\nucinewgame\nposition fen {fen}\nisready", "readyok")
+    return float(re.findall(r" nps (\d+)", engine.ask(f"go movetime {SEARCH_MILLISECONDS}", "bestmove"))[-1])
+
+
+def search(args: argparse.Namespace) -> None:
+    with Engine(args.ferz) as ferz, Engine(args.peer) as peer:
+        rates = [
+            best_of(args.rounds, {"ferz": partial(search_rate, ferz, fen), args.peer: partial(search_rate, peer, fen)})
+            for fen, _ in POSITIONS
+        ]
+    report("Million nodes a second", rates)
+
+
+def threads(args: argparse.Namespace) -> None:
+    with Engine(args.ferz) as first, Engine(args.ferz) as second, ThreadPoolExecutor() as pool:
+
+        def measures(fen: str) -> dict[str, Callable[[], float]]:
+            return {
+                "two threads": lambda: search_rate(first, fen, threads=2),
+                "one thread": lambda: search_rate(first, fen),
+                "two processes": lambda: sum(pool.map(search_rate, (first, second), (fen, fen))),
+            }
+
+        report("Million nodes a second", [best_of(args.rounds, measures(fen)) for fen, _ in POSITIONS])
+
+
+def latency(args: argparse.Namespace) -> None:
+    def measure(command: str) -> tuple[float, int, float]:
+        launch = time.perf_counter()
+        with Engine(command) as engine:
+            engine.ask("position startpos\ngo depth 1", "bestmove")
+            first_move = time.perf_counter() - launch
+            engine.ask("go infinite\nisready", "readyok")
+            time.sleep(SEARCH_MILLISECONDS / 1000)
+            stop, _ = timed(lambda: engine.ask("stop", "bestmove"))
+            status = Path(f"/proc/{engine.process.pid}/status").read_text()
+        return first_move, int(re.findall(r"VmHWM:\s+(\d+)", status)[0]), stop
+
+    runs = [{command: measure(command) for command in (args.ferz, args.peer)} for _ in range(args.rounds)]
+    for command in runs[0]:
+        first_moves, peaks, stops = zip(*(run[command] for run in runs), strict=True)
+        print(
+            f"{command}: first move {1000 * statistics.median(first_moves):.1f} ms (median), "
+            f"peak {max(peaks) / 1024:.0f} MB, stop {1000 * max(stops):.2f} ms (slowest)"
+        )
+
+
+def analyse_with_python(command: str, fens: list[str]) -> list[chess.Move]:
+    with chess.engine.SimpleEngine.popen_uci(command) as engine:
+        return [engine.analyse(chess.Board(fen), chess.engine.Limit(nodes=BATCH_NODES))["pv"][0] for fen in fens]
+
+
+def batch(args: argparse.Namespace) -> None:
+    fens, cores = Path(args.book).read_text().splitlines()[: args.positions], os.cpu_count() or 1
+    with tempfile.NamedTemporaryFile("w") as file, ProcessPoolExecutor(cores) as pool:
+        print(*fens, sep="\n", file=file, flush=True)
+        command = [args.ferz, "analyse", file.name, "--nodes", str(BATCH_NODES), "--format", "json"]
+        shares = [fens[core::cores] for core in range(cores)]
+        ours, _ = timed(lambda: subprocess.check_output(command))
+        theirs, _ = timed(lambda: list(pool.map(partial(analyse_with_python, args.peer), shares)))
+    print(f"{len(fens)} positions on {cores} cores: ferz {ours:.2f} s, python-chess with {args.peer} {theirs:.2f} s")
+
+
+def main() -> None:
+    comparisons = {comparison.__name__: comparison for comparison in (perft, search, threads, latency, batch)}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("comparisons", nargs="+", choices=comparisons)
+    parser.add_argument("--ferz", default="target/release/ferz")
+    parser.add_argument("--peer", default="/usr/games/stockfish")
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--book", help="for batch: a file with a FEN on each line")
+    parser.add_argument("--positions", type=int, default=10_000, help="for batch: how many of them to use")
+    args = parser.parse_args()
+    if "batch" in args.comparisons and not args.book:
+        parser.error("batch needs --book")
+    for name in args.comparisons:
+        comparisons[name](args)
+
+
+if __name__ == "__main__":
+    main()
