@@ -28,3 +28,7 @@ pub mod uci;
 pub use engine::{Engine, EngineError, Event, Line, Options, Report, bench};
 pub use eval::{Chances, Evaluation, Verdict};
 pub use search::{Bound, Clock, Control, Limits};
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryManual;

@@ -36,13 +36,13 @@ fn brute_force(position: &Position, mv: Move, Stipulation { kind, moves }: Stipu
 fn brute_force_finds_the_same_keys_and_lengths() {
     // A tiny table also tests that lost entries cost only time.
     let mut engine = Engine::with_options(Options { hash_bytes: 1 << 16, ..Options::default() }).unwrap();
-    let selfmates = ["8/8/8/8/8/5ppk/7P/5RBK w", "8/8/8/8/8/6pp/4Q3/4RBKk b", "7k/8/8/8/8/5ppp/3Q4/5RBK w"];
+    let selfmates = ["8/8/8/3R4/4q3/3Q4/b7/K1k5 w", "8/8/8/r2q4/4R3/k7/2Q5/K7 w", "8/8/8/1q6/8/1R1Q4/2r5/K1k5 w"];
     let ends = common::random_games(400, 11).into_iter().filter_map(|(start, moves)| {
         let play = |moves: &[Move]| moves.iter().fold(start, |position, &mv| position.after(mv));
         play(&moves).is_checkmate().then(|| [2, 3, 4].map(|back| play(&moves[..moves.len().saturating_sub(back)])))
     });
     let mut solved = [0; 3];
-    for position in ends.flatten().take(60).chain(selfmates.iter().filter_map(|fen| fen.parse().ok())) {
+    for position in ends.flatten().take(60).chain(selfmates.map(position)) {
         for text in ["#1", "#2", "#3", "h#1", "h#2", "s#1", "s#2"] {
             let (stipulation, solution): (Stipulation, _) =
                 (text.parse().unwrap(), solve(&mut engine, &position, text));
@@ -110,10 +110,13 @@ fn every_published_key_is_found() {
             let first_moves = solutions.split('|').filter_map(|line| line.split_whitespace().next());
             let read = |text| ferz::notation::lan::read(&record.position, text).unwrap();
             let published: Vec<_> = first_moves.map(read).chain(record.moves("bm").unwrap()).map(uci).collect();
-            assert!(
-                !published.is_empty() && published.iter().all(|key| found.contains(key)),
-                "{record}: found {found:?}"
-            );
+            assert!(!published.is_empty(), "{record}");
+            // A published key may be missing only if it is wrong.
+            for key in published.iter().filter(|&key| !found.contains(key)) {
+                let mv = ferz::notation::lan::read(&record.position, key).unwrap();
+                assert!(!brute_force(&record.position, mv, stipulation.parse().unwrap()), "{record}: found {found:?}");
+                println!("The published key is wrong: {record}");
+            }
         }
     }
 }

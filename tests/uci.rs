@@ -72,7 +72,7 @@ fn the_commands_for_people_answer() {
         "position fen 4k3/8/8/8/8/8/P7/RNBQK3 b\nsetoption name Evaluation value Material\nd\neval\ngo perft 2\nquit\n",
     );
     for expected in
-        ["Fen: 4k3/8/8/8/8/8/P7/RNBQK3 b - - 0 1", "| +9.00 |", "Material     +21.00", "e8f8: 32", "Nodes searched: 96"]
+        ["Fen: 4k3/8/8/8/8/8/P7/RNBQK3 b - - 0 1", "| +9.00 |", "Material     +21.00", "e8f8: 30", "Nodes searched: 90"]
     {
         assert!(output.contains(expected), "{expected} in {output}");
     }

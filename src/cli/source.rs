@@ -88,7 +88,7 @@ pub fn for_each_position<R: Send + 'static>(
     mut print: impl FnMut(u64, &Result<R>) -> io::Result<()>,
 ) -> Result<u64> {
     let Input { name, reader, progress } = input;
-    let (mut positions, mut failures, mut saw_title) = (0u64, 0, false);
+    let (mut positions, mut failures) = (0u64, 0);
     let run = move |engine: &mut Engine, entry: io::Result<Entry>| {
         let Entry { line, offset, record } = entry?;
         let notices = record.iter().flatten().flat_map(|record| record.notices.clone()).collect::<Vec<_>>();
@@ -100,7 +100,6 @@ pub fn for_each_position<R: Send + 'static>(
         notices.iter().for_each(|notice| complain(notice.to_string()));
         let Some(result) = result else {
             complain("skipped as a title, since it holds no position".to_owned());
-            saw_title = true;
             return Ok(());
         };
         if let Err(error) = &result {
@@ -113,7 +112,7 @@ pub fn for_each_position<R: Send + 'static>(
         anyhow::Ok(beside(&progress, || print(line, &result))?)
     })?;
     progress.finish_and_clear();
-    ensure!(positions > 0 || !saw_title, "{} holds no position", name.display());
+    ensure!(positions > 0, "{} holds no position", name.display());
     Ok(failures)
 }
 

@@ -86,8 +86,10 @@ impl Hunt<'_> {
         }
         let is_drawn = self.terms.minds_clock && position.plies_to_fifty_moves() == 0
             || self.terms.drawn.contains(&position.key());
+        let mating_side = if (goal.side == Side::Attacker) != is_selfmate { position.turn() } else { !position.turn() };
+        let lacks_means = !position.side(mating_side).several() || position.has_insufficient_material();
         match (goal.side, goal.moves) {
-            _ if is_drawn && !goal.is_root => Some(Knowledge::Refuted),
+            _ if is_drawn && !goal.is_root || lacks_means => Some(Knowledge::Refuted),
             (Side::Defender, 0) if is_selfmate => verdict(must_mate(simd, position), 0),
             (_, 0) => Some(Knowledge::Refuted),
             (Side::Attacker, 1) if !is_selfmate && !goal.is_root => verdict(can_mate(simd, position), 1),

@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 use std::str::FromStr;
 
-use super::excerpt;
+use super::{DASHES, excerpt};
 use crate::chess::{Bitboard, Color, Move, Notice, Piece, Position, Role, Setup, Square, Unplayable, Variant, Wing};
 
 /// Why a text is not the FEN of a playable position.
@@ -34,6 +34,7 @@ pub enum FenError {
 
 /// Reads a FEN, and says which stale rights it dropped. The fields after the side to move may be left out.
 pub fn read(text: &str, variant: Variant) -> Result<(Position, Vec<Notice>), FenError> {
+    let text = text.replace(DASHES, "-");
     let mut fields = text.split_whitespace();
     let squares = read_board(fields.next().ok_or(FenError::Missing("board"))?)?;
     let turn = match fields.next().ok_or(FenError::Missing("side to move"))? {

@@ -43,8 +43,8 @@ pub fn read(position: &Position, text: &str) -> Option<Move> {
 /// The wing that `O-O` or `O-O-O` names, written with letters or zeros.
 pub(super) fn castling_wing(text: &str) -> Option<Wing> {
     match text {
-        "O-O" | "0-0" | "o-o" | "OO" => Some(Wing::King),
-        "O-O-O" | "0-0-0" | "o-o-o" | "OOO" => Some(Wing::Queen),
+        "O-O" | "0-0" | "o-o" => Some(Wing::King),
+        "O-O-O" | "0-0-0" | "o-o-o" => Some(Wing::Queen),
         _ => None,
     }
 }

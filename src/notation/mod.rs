@@ -11,6 +11,9 @@ mod text;
 
 pub(crate) use lines::LineReader;
 
+/// What word processors and typesetters make of a hyphen.
+const DASHES: [char; 6] = ['‐', '‑', '‒', '–', '—', '−'];
+
 /// A piece of somebody's input, made fit for one line of an error message: short, and without control characters.
 pub(crate) fn excerpt(text: &str) -> String {
     const LONGEST: usize = 100;

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use super::{excerpt, lan};
+use super::{DASHES, excerpt, lan};
 use crate::chess::{Color, Move, Position, Role, Square, Wing};
 
 /// Why a text is not a move here.
@@ -158,7 +158,7 @@ pub(super) const SUFFIXES: [&str; 8] = ["checkmate", "mate", "check", "dbl", "di
 fn bare(text: &str) -> String {
     let simplify = |c| match c {
         '♔'..='♟' => char::from(b"KQRBNP"[(c as usize - '♔' as usize) % 6]),
-        '‐'..='―' | '−' => '-',
+        _ if DASHES.contains(&c) => '-',
         _ => c,
     };
     let mut text: String =
@@ -214,6 +214,7 @@ pub fn read(position: &Position, text: &str) -> Result<Move, SanError> {
             }
         }
     }
-    let as_uci = bare.trim_start_matches('K').replace('-', "");
-    lan::read(position, &as_uci).filter(|mv| mv.is_castling()).ok_or_else(|| SanError::Illegal(excerpt(text)))
+    let castling =
+        lan::read(position, &bare).or_else(|| lan::read(position, &bare.trim_start_matches('K').replace('-', "")));
+    castling.filter(|mv| mv.is_castling()).ok_or_else(|| SanError::Illegal(excerpt(text)))
 }

@@ -214,7 +214,7 @@ impl<S: Simd> Search<'_, S> {
         if self.task.limits.mate.zip(score.moves_to_mate()).is_some_and(|(most, found)| found.unsigned_abs() <= most) {
             return true;
         }
-        let Some(soft) = self.budget.and_then(|budget| budget.soft) else { return false };
+        let Some(soft) = self.budget.soft else { return false };
         let is_settled = self.root_depth >= SETTLED_DEPTH;
         let is_clear = moves.len() == 1 && is_settled
             || score.plies_to_mate().is_some_and(|plies| self.root_depth >= 2 * plies as i32 + MATE_CONFIRMATION_DEPTH);

@@ -67,7 +67,7 @@ impl Worker {
         self.last_score = None;
     }
 
-    /// The best lines, best first. The root must have a move. The thread with an `observer` also keeps the time.
+    /// The best lines, best first. The root must have a move. The thread with an `observer` also decides when to stop.
     pub fn search(&mut self, task: &Task, observer: Option<&mut dyn FnMut(Progress<'_>)>) -> Vec<Variation> {
         let last_score = self.last_score;
         let lines = dispatch!(task.cpu.token(), simd => {
@@ -96,8 +96,7 @@ pub struct Search<'a, S: Simd> {
     pub principal: &'a mut PrincipalLines,
     pub stack: Stack,
     pub path: Path,
-    /// None for a helper, which runs until the main thread is done.
-    pub budget: Option<Budget>,
+    pub budget: Budget,
     /// Set when enough thinking was done on the opponent's time to move as soon as ours starts.
     pub has_pondered_enough: bool,
     pub root_depth: i32,
@@ -121,6 +120,7 @@ impl<S: Simd> ExtractToken for Search<'_, S> {
 impl<'a, S: Simd> Search<'a, S> {
     fn new(simd: S, worker: &'a mut Worker, task: &'a Task, is_main: bool) -> Self {
         worker.evaluator.reset();
+        let budget = Budget::new(&task.limits, task.overhead, &task.params);
         Self {
             simd,
             task,
@@ -133,7 +133,8 @@ impl<'a, S: Simd> Search<'a, S> {
             principal: &mut worker.principal,
             stack: Stack::default(),
             path: Path::new(&task.game),
-            budget: is_main.then(|| Budget::new(&task.limits, task.overhead, &task.params)),
+            // Helpers mind the hard limit too, since on a crowded machine the main thread may not get its turn in time.
+            budget: Budget { soft: budget.soft.filter(|_| is_main), ..budget },
             has_pondered_enough: false,
             root_depth: 0,
             deepest_ply: 0,
@@ -209,10 +210,8 @@ impl<'a, S: Simd> Search<'a, S> {
         let task = self.task;
         let nodes_left = task.limits.nodes.unwrap_or(u64::MAX).saturating_sub(self.publish_nodes());
         self.next_poll = self.nodes + nodes_left.min(NODES_PER_POLL);
-        let is_out_of_time = self.budget.is_some_and(|budget| {
-            let is_over = |used| self.has_pondered_enough || budget.hard.is_some_and(|hard| used >= hard);
-            task.control.time_used().is_some_and(is_over)
-        });
+        let is_over = |used| self.has_pondered_enough || self.budget.hard.is_some_and(|hard| used >= hard);
+        let is_out_of_time = task.control.time_used().is_some_and(is_over);
         let must_stop = nodes_left == 0 || is_out_of_time || task.control.is_stopped() || task.finished.load(Relaxed);
         if must_stop { Err(Interrupted) } else { Ok(()) }
     }
