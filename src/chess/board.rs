@@ -2,7 +2,7 @@
 
 use super::{Bitboard, Color, Move, Piece, Role, Square, attacks};
 
-/// The men, the side to move and its special rights. It is small, so a move is played on a copy and never undone.
+/// The men, the side to move and its special rights. It is small, so a search copies it and never undoes a move.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Board {
     pub(super) roles: [Bitboard; 6],

@@ -10,10 +10,12 @@ mod source;
 
 use std::io;
 use std::process::ExitCode;
+use std::thread;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
+use crate::engine::SEARCH_STACK_BYTES;
 use crate::platform::CpuLevel;
 use crate::{Control, Engine, Options, uci};
 
@@ -45,7 +47,10 @@ enum Command {
 
 /// Runs the program as its arguments ask.
 pub fn run() -> ExitCode {
-    match execute(Arguments::parse()) {
+    let arguments = Arguments::parse();
+    // On Windows the main thread's stack is too small for the deepest search.
+    let command = thread::Builder::new().stack_size(SEARCH_STACK_BYTES).spawn(|| execute(arguments));
+    match command.map_err(Into::into).and_then(|command| command.join().expect("no command panics")) {
         Ok(()) => ExitCode::SUCCESS,
         // Whoever reads the output, such as `head`, has all that they want.
         Err(error) if error.downcast_ref().is_some_and(|e: &io::Error| e.kind() == io::ErrorKind::BrokenPipe) => {

@@ -59,8 +59,9 @@ impl<'a> Reader<'a> {
             }
             self.draft.bytes.extend(line.bytes);
         }
-        let rest = self.draft.bytes.split_off(self.draft.done);
-        let Draft { bytes, tokens, .. } = std::mem::replace(&mut self.draft, Draft { bytes: rest, ..Draft::default() });
+        let Draft { bytes: mut rest, tokens, done, .. } = std::mem::take(&mut self.draft);
+        let bytes: Vec<_> = rest.drain(..done).collect();
+        self.draft.bytes = rest;
         let mut record = Record { encoding: text::encoding_of(&bytes), bytes, tokens, number: self.games + 1 };
         self.games += u64::from(record.is_game());
         record.number = self.games;

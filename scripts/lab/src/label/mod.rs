@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use ferz::chess::{Position, Variant};
-use ferz::notation::fen;
+use ferz::notation::epd;
 use rand::SeedableRng;
 
 use crate::{Random, record};
@@ -80,10 +80,12 @@ pub fn run(settings: &Settings) -> Result<()> {
 }
 
 fn read_book(path: &Path) -> Result<Vec<Position>> {
-    let text = fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
+    let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
     let mut book = Vec::new();
-    for (number, line) in (1..).zip(text.lines()) {
-        book.push(fen::read(line, Variant::Chess960).with_context(|| format!("{}:{number}", path.display()))?.0);
+    for entry in epd::Reader::new(file, Variant::Chess960) {
+        let epd::Entry { line, record, .. } = entry.with_context(|| format!("cannot read {}", path.display()))?;
+        let record = record.transpose().with_context(|| format!("{}, line {line}", path.display()))?;
+        book.extend(record.map(|record| record.position));
     }
     ensure!(book.iter().any(Position::can_move), "{} holds no position to play from", path.display());
     Ok(book)
