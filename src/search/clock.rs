@@ -9,6 +9,10 @@ const FURTHEST_CONTROL: u32 = 50;
 /// With moves to go: the share of the clock that is spread over them, and how far one move may overrun its part.
 const SHARE_BEFORE_CONTROL: f64 = 0.9;
 const OVERRUN_BEFORE_CONTROL: f64 = 5.0;
+/// This many move overheads stay on the clock, since a busy machine now and then stalls for far longer than usual.
+const CUSHION_OVERHEADS: u32 = 9;
+/// The share of the cushion that one move may still use, so that no move is made without thinking.
+const CUSHION_SHARE: u32 = 16;
 /// An unchanged best move earns its full discount after this many iterations.
 const STABLE_ITERATIONS: u32 = 8;
 const TREND_RANGE: (f64, f64) = (0.75, 1.5);
@@ -37,7 +41,9 @@ fn percent(value: i32) -> f64 {
 
 /// The soft and the hard limit. The increment only ever raises the first: it is not ours until the move is made.
 fn share_of(clock: Clock, overhead: Duration, params: &Params) -> (Duration, Duration) {
-    let time = clock.remaining.saturating_sub(overhead);
+    let usable = clock.remaining.saturating_sub(overhead);
+    let cushion = overhead.saturating_mul(CUSHION_OVERHEADS).min(usable);
+    let time = usable - cushion + cushion / CUSHION_SHARE;
     let most = time.mul_f64(percent(params.time_hard_percent()));
     let income = clock.increment.min(time).mul_f64(percent(params.time_increment_percent()));
     let (soft, hard) = match clock.moves_to_go.filter(|&moves| moves > 0) {
@@ -96,6 +102,16 @@ mod tests {
                     assert!(remaining <= overhead || !soft.is_zero(), "{clock:?}");
                 }
             }
+        }
+    }
+
+    #[test]
+    fn a_long_game_at_the_hard_limit_keeps_a_cushion() {
+        let [mut remaining, increment, overhead] = [1000, 10, 10].map(Duration::from_millis);
+        for _ in 0..200 {
+            remaining -= share_of(Clock { remaining, increment, moves_to_go: None }, overhead, &Params::DEFAULT).1;
+            assert!(remaining >= 9 * overhead);
+            remaining += increment;
         }
     }
 
