@@ -26,8 +26,9 @@ def check_game(before, after):
     pairs = [(before, after)]
     while pairs:
         old, new = pairs.pop()
-        assert old.move == new.move and old.nags <= new.nags and old.starting_comment == new.starting_comment
-        assert is_subsequence(old.comment.split(), new.comment.split()), (old.comment, new.comment)
+        assert old.move == new.move and old.nags <= new.nags
+        assert old is before or old.starting_comments == new.starting_comments
+        assert is_subsequence(old.comments, new.comments), (old.comments, new.comments)
         assert old.eval() is None or old.eval() == new.eval()
         assert len(new.variations) - len(old.variations) in (0, 1)
         pairs += zip(old.variations, new.variations)
