@@ -75,7 +75,7 @@ pub fn run(arguments: &Arguments, options: Options) -> Result<()> {
 
 /// The file that `path` leads to, so that a link is written through rather than replaced.
 fn resolved(path: &Path) -> PathBuf {
-    if path == "-" {
+    if path.as_os_str() == "-" {
         path.to_owned()
     } else {
         fs::canonicalize(path).or_else(|_| std::path::absolute(path)).unwrap_or_default()
@@ -96,7 +96,7 @@ enum Sink {
 
 impl Destination {
     fn open(path: &Path) -> Result<Self> {
-        let sink = if path == "-" {
+        let sink = if path.as_os_str() == "-" {
             Ok(Sink::Stream(Box::new(io::stdout())))
         } else if path.exists() && !path.is_file() {
             File::create(path).map(|file| Sink::Stream(Box::new(file)))

@@ -58,7 +58,7 @@ pub struct Input {
 
 impl Input {
     pub fn open(path: &Path) -> Result<Self> {
-        let (name, reader, size): (_, Box<dyn Read + Send>, _) = if path == "-" {
+        let (name, reader, size): (_, Box<dyn Read + Send>, _) = if path.as_os_str() == "-" {
             ("standard input".into(), Box::new(io::stdin()), None)
         } else {
             let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;

@@ -58,7 +58,7 @@ impl Engine {
 
     /// An engine with these options.
     pub fn with_options(options: Options) -> Result<Self, EngineError> {
-        Ok(Self { table: new_table(&options, None)?, pool: new_pool(&options)?, prover: None, options, is_clear: true })
+        Ok(Self { table: new_table(&options, None)?, pool: new_pool(&options)?, prover: None, options, is_clear: false })
     }
 
     /// The options in force.
@@ -85,7 +85,8 @@ impl Engine {
         Ok(())
     }
 
-    /// Forgets all earlier searches, as for a new game.
+    /// Forgets all earlier searches, as for a new game. On a new engine it fetches the memory that the first search
+    /// would otherwise have to wait for.
     pub fn clear(&mut self) {
         if !std::mem::replace(&mut self.is_clear, true) {
             self.pool.clear();

@@ -41,6 +41,7 @@ impl<'a, 'w> Session<'a, 'w> {
     }
 
     pub fn serve(mut self, jobs: Receiver<Job>) {
+        self.engine.clear();
         for job in jobs {
             match job {
                 Job::Ready => self.output.line("readyok"),
