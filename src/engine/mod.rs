@@ -58,7 +58,13 @@ impl Engine {
 
     /// An engine with these options.
     pub fn with_options(options: Options) -> Result<Self, EngineError> {
-        Ok(Self { table: new_table(&options, None)?, pool: new_pool(&options)?, prover: None, options, is_clear: false })
+        Ok(Self {
+            table: new_table(&options, None)?,
+            pool: new_pool(&options)?,
+            prover: None,
+            options,
+            is_clear: false,
+        })
     }
 
     /// The options in force.
