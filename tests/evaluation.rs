@@ -5,7 +5,7 @@ mod common;
 use common::{Random, position, random_games};
 use fearless_simd::dispatch;
 use ferz::chess::{Color, Position};
-use ferz::eval::nnue::features::{self, FEATURES, View};
+use ferz::eval::nnue::features::{self, View};
 use ferz::eval::nnue::{ACTIVATION_ONE, LOGIT_PER_PAWN, Network, NetworkError, OUTPUT_ONE, Weights};
 use ferz::eval::{Evaluation, Evaluator, Score, WinModel};
 use ferz::platform::CpuLevel;
@@ -17,8 +17,7 @@ fn plain_correction(weights: &Weights, position: &Position) -> i32 {
     let mut output = i64::from(weights.output_bias[bucket]) * one;
     for (side, color) in [position.turn(), !position.turn()].into_iter().enumerate() {
         let view = View::new(color, position.king(color));
-        let rows: Vec<_> =
-            position.pieces().map(|(piece, square)| view.feature(piece, square)).chain([FEATURES]).collect();
+        let rows: Vec<_> = position.pieces().map(|(piece, square)| view.feature(piece, square)).collect();
         for (neuron, &weight) in weights.output[2 * bucket + side].iter().enumerate() {
             let sum: i64 = rows.iter().map(|&row| i64::from(weights.input[row][neuron])).sum();
             output += sum.clamp(0, one).pow(2) * i64::from(weight);
@@ -111,7 +110,8 @@ fn lopsided_positions_favour_the_side_with_the_men() {
 fn a_score_of_one_pawn_wins_half_the_time() {
     for position in ferz::bench::POSITIONS.map(position) {
         let model = WinModel::FITTED;
-        let score = (0..).map(Score).find(|&score| model.normalise(score, &position) == 100).unwrap();
+        let score = Score(Evaluation::Full.units(100, &position));
+        assert_eq!(Evaluation::Full.verdict(score, &position), ferz::Verdict::Centipawns(100));
         assert!(model.chances(score, &position).win.abs_diff(500) <= 10, "{position}");
     }
 }

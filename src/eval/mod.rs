@@ -26,10 +26,24 @@ pub enum Evaluation {
 impl Evaluation {
     /// A score of `board` as users see it.
     pub fn verdict(self, score: Score, board: &Board) -> Verdict {
-        match (score.moves_to_mate(), self) {
-            (Some(moves), _) => Verdict::Mate(moves),
-            (None, Self::Full) => Verdict::Centipawns(WinModel::FITTED.normalise(score, board)),
-            (None, Self::Material) => Verdict::Centipawns(score.0 * 100 / Score::PAWN),
+        if let Some(moves) = score.moves_to_mate() {
+            return Verdict::Mate(moves);
+        }
+        Verdict::Centipawns(match score.plies_to_proof() {
+            Some(plies) => score.0.signum() * (Verdict::TABLEBASE_WIN - plies as i32),
+            None => (f64::from(score.0) / self.centipawn(board)).round() as i32,
+        })
+    }
+
+    /// The score units that users see as so many centipawns on `board`.
+    pub fn units(self, centipawns: i32, board: &Board) -> i32 {
+        (f64::from(centipawns) * self.centipawn(board)).round() as i32
+    }
+
+    fn centipawn(self, board: &Board) -> f64 {
+        match self {
+            Self::Full => WinModel::FITTED.midpoint_at(WinModel::stage(board)) / 100.0,
+            Self::Material => f64::from(Score::PAWN) / 100.0,
         }
     }
 }

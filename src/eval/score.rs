@@ -5,7 +5,7 @@ use std::ops::{Add, Neg, Sub};
 /// No line of the search is longer.
 pub const MAX_PLY: usize = 250;
 
-/// A value for the side to move: an evaluation, or beyond those a mate at some distance from the root.
+/// A value for the side to move: an evaluation, or beyond those a tablebase win or a mate some plies from the root.
 ///
 /// Adding a margin gives a score, and the difference of two scores is a margin.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -21,6 +21,7 @@ impl Score {
     /// The highest evaluation. All above it is a proved win.
     pub const BEST_EVALUATION: Self = Self(30_000);
 
+    const TABLEBASE_WIN: i32 = 31_000;
     const MATE: i32 = 32_000;
 
     /// Giving mate `ply` plies from the root.
@@ -33,6 +34,12 @@ impl Score {
     #[inline(always)]
     pub const fn mated_at(ply: usize) -> Self {
         Self(ply as i32 - Self::MATE)
+    }
+
+    /// Reaching a position that the tablebases call won, `ply` plies from the root.
+    #[inline(always)]
+    pub const fn tablebase_win_at(ply: usize) -> Self {
+        Self(Self::TABLEBASE_WIN - ply as i32)
     }
 
     /// Whether this is a proved win.
@@ -58,6 +65,13 @@ impl Score {
     pub fn plies_to_mate(self) -> Option<usize> {
         let plies = (Self::MATE - self.0.abs()) as usize;
         (plies <= 2 * MAX_PLY).then_some(plies)
+    }
+
+    /// The plies until the mate or the tablebase position that proves this score, if it is decisive.
+    #[inline(always)]
+    pub fn plies_to_proof(self) -> Option<usize> {
+        let to_tablebase = || (Self::TABLEBASE_WIN - self.0.abs()).max(0) as usize;
+        self.is_decisive().then(|| self.plies_to_mate().unwrap_or_else(to_tablebase))
     }
 
     /// The moves until mate, negative for the side that is mated.

@@ -9,10 +9,15 @@ use crate::chess::{Board, Color};
 /// A result of a search, for the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
-    /// An estimate.
+    /// An estimate, or near [`TABLEBASE_WIN`](Self::TABLEBASE_WIN) a result from the tablebases.
     Centipawns(i32),
     /// A proved mate in this many moves. Zero or less means being mated.
     Mate(i32),
+}
+
+impl Verdict {
+    /// The centipawns of a position that the tablebases call won. Each ply that leads to it takes one off.
+    pub const TABLEBASE_WIN: i32 = 20_000;
 }
 
 impl Neg for Verdict {
@@ -90,11 +95,6 @@ impl WinModel {
     /// The chance that the side with this score wins.
     pub fn chance_to_win(&self, score: f64, stage: f64) -> f64 {
         1.0 / (1.0 + ((self.midpoint_at(stage) - score) / interpolate(self.spread, stage)).exp())
-    }
-
-    /// The score in centipawns, of which 100 win half the time.
-    pub fn normalise(&self, score: Score, board: &Board) -> i32 {
-        (100.0 * f64::from(score.0) / self.midpoint_at(Self::stage(board))).round() as i32
     }
 
     /// The chances of the side with this score.

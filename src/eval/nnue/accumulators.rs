@@ -46,9 +46,9 @@ impl Change {
         Self { lifted, put, also }
     }
 
-    /// Whether the king of `color` crosses the middle, which renumbers all of that side's features.
+    /// Whether the king of `color` crosses the middle or leaves its zone, which renumbers all of that side's features.
     #[inline(always)]
-    fn flips_view_of(&self, color: Color) -> bool {
+    fn changes_view_of(&self, color: Color) -> bool {
         self.lifted.0 == Piece::new(color, Role::King)
             && View::new(color, self.lifted.1) != View::new(color, self.put.1)
     }
@@ -74,13 +74,14 @@ pub struct Accumulators {
     top: usize,
     /// A row for each step and colour.
     sums: Vec<Tile>,
-    cache: [CachedView; 4],
+    cache: [CachedView; View::COUNT],
 }
 
 impl Accumulators {
     pub fn new(network: Network) -> Self {
         let sums = bytemuck::zeroed_vec(2 * (MAX_PLY + 1) * network.tiles_per_row());
-        let cache = std::array::from_fn(|_| CachedView { board: Board::default(), sums: network.bias().to_vec() });
+        let empty = CachedView { board: Board::default(), sums: bytemuck::zeroed_vec(network.tiles_per_row()) };
+        let cache = std::array::from_fn(|_| empty.clone());
         Self { network, steps: [Step::default(); MAX_PLY + 1], top: 0, sums, cache }
     }
 
@@ -125,7 +126,7 @@ impl Accumulators {
         let view = View::new(color, board.king(color));
         let mut summed = self.top;
         while !self.steps[summed].is_summed[color as usize] {
-            if self.steps[summed].change.is_none_or(|change| change.flips_view_of(color)) {
+            if self.steps[summed].change.is_none_or(|change| change.changes_view_of(color)) {
                 return self.refresh(simd, board, color, view);
             }
             summed -= 1;

@@ -1,7 +1,7 @@
 //! The network's weights, and their file format.
 //!
-//! A file is a 64-byte header and then rows of `width` little-endian 16-bit weights: one row per feature, the
-//! accumulator's bias, and for each bucket a row for the side to move and one for the other side.
+//! A file is a 64-byte header and then rows of `width` little-endian 16-bit weights: one row per feature, and
+//! for each bucket a row for the side to move and one for the other side. The king's row serves as the bias.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -22,8 +22,8 @@ pub const OUTPUT_LIMIT: i16 = i16::MAX / ACTIVATION_ONE;
 /// The network's output is in log odds of winning. One pawn of the material count adds this much to them.
 pub const LOGIT_PER_PAWN: f64 = 0.75;
 
-const ROWS: usize = FEATURES + 1 + 2 * BUCKETS;
-const MAGIC: [u8; 20] = *b"Ferz network, v. 1\r\n";
+const ROWS: usize = FEATURES + 2 * BUCKETS;
+const MAGIC: [u8; 20] = *b"Ferz network, v. 2\r\n";
 
 const _: () = assert!(cfg!(target_endian = "little"), "the weights are used in place");
 
@@ -42,8 +42,18 @@ const CHECKED_FROM: usize = std::mem::offset_of!(Header, width);
 #[repr(C, align(64))]
 struct Aligned<Bytes: ?Sized>(Bytes);
 
+#[cfg(not(given_network))]
 static EMBEDDED: &Aligned<[u8]> = &Aligned(*include_bytes!("default.net"));
+/// `scripts/Makefile` embeds another network in this way.
+#[cfg(given_network)]
+static EMBEDDED: &Aligned<[u8]> = &Aligned(*include_bytes!(env!("EVALFILE")));
+
 const EMBEDDED_TILES_PER_ROW: usize = EMBEDDED.0.len() / size_of::<Tile>() / ROWS;
+const _: () = assert!(
+    matches!(EMBEDDED.0.first_chunk(), Some(&MAGIC))
+        && EMBEDDED.0.len() == size_of::<Header>() + ROWS * EMBEDDED_TILES_PER_ROW * size_of::<Tile>(),
+    "the file to embed is not a network of this version of Ferz"
+);
 
 /// Why some bytes are not a network.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -62,7 +72,7 @@ pub enum NetworkError {
 /// A network's numbers in plain form, for the trainer and for tests.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Weights {
-    /// A row for each feature, then one for the bias.
+    /// A row for each feature.
     pub input: Vec<Vec<i16>>,
     /// For each bucket, a row for the side to move and one for the other side.
     pub output: Vec<Vec<i16>>,
@@ -137,7 +147,7 @@ impl Network {
     pub fn weights(&self) -> Weights {
         let mut input: Vec<_> =
             self.tiles.chunks(self.tiles_per_row).map(|row| bytemuck::cast_slice(row).to_vec()).collect();
-        let output = input.split_off(FEATURES + 1);
+        let output = input.split_off(FEATURES);
         Weights { input, output, output_bias: self.output_bias }
     }
 
@@ -153,15 +163,10 @@ impl Network {
         &self.tiles[feature * self.tiles_per_row()..][..self.tiles_per_row()]
     }
 
-    /// The accumulator of an empty board.
-    pub(super) fn bias(&self) -> &[Tile] {
-        self.row(FEATURES)
-    }
-
     /// The output weights for the side to move and for the other side.
     #[inline(always)]
     pub(super) fn output(&self, bucket: usize) -> [&[Tile]; 2] {
-        [self.row(FEATURES + 1 + 2 * bucket), self.row(FEATURES + 2 + 2 * bucket)]
+        [self.row(FEATURES + 2 * bucket), self.row(FEATURES + 2 * bucket + 1)]
     }
 }
 

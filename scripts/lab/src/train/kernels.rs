@@ -4,8 +4,9 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i16x32, i32x16};
 use fearless_simd_macros::simd;
 use ferz::eval::nnue::ACTIVATION_ONE;
+use ferz::eval::nnue::features::PLACEMENTS;
 
-use super::model::{FixedRow, FixedSlice, INPUT_SCALE, OUTPUT_ROWS, Row, SLICE_WIDTH, Slice};
+use super::model::{FixedRow, FixedSlice, INPUT_LIMIT, INPUT_SCALE, OUTPUT_ROWS, Row, SHARED_ROWS, SLICE_WIDTH, Slice};
 use super::sample::Example;
 
 const VECTORS: usize = SLICE_WIDTH / 32;
@@ -40,10 +41,11 @@ fn to_fixed<S: Simd>([low, high]: [f32x16<S>; 2]) -> i16x32<S> {
 
 #[simd]
 pub fn round_inputs<S: Simd>(simd: S, slice: &Slice, inputs: &mut FixedSlice) {
-    for (row, rounded) in slice.iter().zip(inputs) {
+    for ((own, shared), rounded) in slice.iter().zip(slice[SHARED_ROWS..].iter().cycle()).zip(inputs) {
         for vector in 0..VECTORS {
-            let [low, high] = floating(simd, row, vector);
-            set_fixed(rounded, vector, to_fixed([low * INPUT_SCALE, high * INPUT_SCALE]));
+            let (own, shared) = (floating(simd, own, vector), floating(simd, shared, vector));
+            let sum = to_fixed([(own[0] + shared[0]) * INPUT_SCALE, (own[1] + shared[1]) * INPUT_SCALE]);
+            set_fixed(rounded, vector, sum.max(-INPUT_LIMIT).min(INPUT_LIMIT));
         }
     }
 }
@@ -119,11 +121,11 @@ impl Gradient<'_> {
         }
     }
 
-    /// Moves the fixed-point sums over to the floats.
+    /// Moves one zone's fixed-point sums over to the floats.
     #[inline(always)]
-    pub fn finish(self) {
-        for (row, sums) in self.floating.iter_mut().zip(self.fixed) {
-            for (total, sum) in row.0.iter_mut().zip(&mut sums.0) {
+    pub fn finish(&mut self, zone: usize) {
+        for row in zone * PLACEMENTS..(zone + 1) * PLACEMENTS {
+            for (total, sum) in self.floating[row].0.iter_mut().zip(&mut self.fixed[row].0) {
                 *total += self.unit * f32::from(std::mem::take(sum));
             }
         }

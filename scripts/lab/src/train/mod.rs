@@ -22,8 +22,9 @@ use data::{Corpus, Stream};
 use model::Model;
 use optimiser::Optimiser;
 use passes::Passes;
+use sample::Sample;
 
-const STEPS_PER_CHECKPOINT: u64 = 2_000;
+const STEPS_PER_CHECKPOINT: u64 = 1_000;
 
 #[derive(clap::Args)]
 pub struct Settings {
@@ -44,7 +45,7 @@ pub struct Settings {
     #[arg(long, default_value_t = 0.001)]
     rate: f32,
     /// The samples of one step
-    #[arg(long, default_value_t = 16_384, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, default_value_t = 65_536, value_parser = clap::value_parser!(u32).range(1..))]
     batch: u32,
     /// Threads, each with its share of the games and of every batch
     #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..))]
@@ -71,13 +72,13 @@ pub fn run(settings: &Settings) -> Result<()> {
         let (started, steps) = (Instant::now(), STEPS_PER_CHECKPOINT.min(last_step - optimiser.steps));
         let mut loss = 0.0;
         for _ in 0..steps {
-            loss += learn_batch(&optimiser.model, &mut threads, share)?;
+            loss += learn_batch(&optimiser, &mut threads, share)?;
             let rate = settings.rate * (1.0 - optimiser.steps as f32 / last_step as f32);
-            optimiser.step(&mut Vec::from_iter(threads.iter_mut().map(|(_, passes)| &mut passes.gradient)), rate);
+            optimiser.step(threads.iter_mut().map(|(_, passes)| &mut passes.gradient).collect(), rate);
         }
         let speed = (steps * batch) as f64 / started.elapsed().as_secs_f64();
         let (samples, training) = (optimiser.steps * batch, loss / (steps * batch) as f64);
-        let validation = threads[0].1.loss(&optimiser.model, &validation) / validation.len() as f64;
+        let validation = threads[0].1.loss(&optimiser.model, &optimiser.inputs, &validation) / validation.len() as f64;
         eprintln!("{samples} samples, {speed:.0} a second: loss {training:.6}, validation {validation:.6}");
         save(&mut optimiser, &settings.output, &format!("{samples},{training:.7},{validation:.7}"))
             .with_context(|| format!("cannot write to {}", settings.output.display()))?;
@@ -89,15 +90,16 @@ pub fn run(settings: &Settings) -> Result<()> {
 fn start(settings: &Settings) -> Result<Optimiser> {
     let width = settings.width;
     ensure!(width > 0 && width.is_multiple_of(WIDTH_STEP), "the width must be a multiple of {WIDTH_STEP}");
-    let mut optimiser = Optimiser::new(Model::random(width, &mut Random::seed_from_u64(settings.seed)));
-    let checkpoint = settings.output.join("checkpoint");
-    if checkpoint.exists() {
-        optimiser.restore(&checkpoint)?;
-    } else if let Some(path) = &settings.from {
+    let mut model = Model::random(width, &mut Random::seed_from_u64(settings.seed));
+    if let Some(path) = &settings.from {
         let read = || anyhow::Ok(Network::from_bytes(&fs::read(path)?)?.weights());
         let weights = read().with_context(|| path.display().to_string())?;
         ensure!(weights.input[0].len() <= width, "{} is wider than {width}", path.display());
-        optimiser.model.adopt(&weights);
+        model.adopt(&weights);
+    }
+    let (mut optimiser, checkpoint) = (Optimiser::new(model), settings.output.join("checkpoint"));
+    if checkpoint.exists() {
+        optimiser.restore(&checkpoint)?;
     }
     fs::create_dir_all(&settings.output).with_context(|| format!("cannot create {}", settings.output.display()))?;
     Ok(optimiser)
@@ -107,27 +109,29 @@ fn prepare_threads<'a>(settings: &Settings, corpus: &'a Corpus, steps_done: u64)
     // A resumed run must not see the same order again.
     let mut random = Random::seed_from_u64(settings.seed ^ steps_done << 32);
     let shares = corpus.training.chunks(corpus.training.len().div_ceil(settings.threads.into()));
-    thread::scope(|scope| {
-        let start = |games: &[_]| {
-            let (games, random) = (games.to_vec(), Random::from_rng(&mut random));
-            scope.spawn(move || {
-                Ok((Stream::new(corpus, games, settings.buffer as usize, random)?, Passes::new(settings.width)))
-            })
-        };
-        Vec::from_iter(shares.map(start))
-            .into_iter()
-            .map(|thread| thread.join().expect("reading does not panic"))
-            .collect()
-    })
+    let start = |(games, random): (&[_], _)| {
+        Ok((Stream::new(corpus, games.to_vec(), settings.buffer as usize, random)?, Passes::new(settings.width)))
+    };
+    in_parallel(shares.map(|games| (games, Random::from_rng(&mut random))), start).into_iter().collect()
 }
 
 /// Lets each thread gather the gradient of its share of a batch, and returns the summed loss.
-fn learn_batch(model: &Model, threads: &mut [(Stream<'_>, Passes)], share: usize) -> Result<f64> {
-    let learn = |(stream, passes): &mut (Stream<'_>, Passes)| Ok(passes.learn(model, &stream.draw(share)?));
-    let (own, others) = threads.split_first_mut().expect("there is a thread");
+fn learn_batch(optimiser: &Optimiser, threads: &mut [(Stream<'_>, Passes)], share: usize) -> Result<f64> {
+    let learn = |(stream, passes): &mut (Stream<'_>, Passes)| {
+        let mut samples = stream.draw(share)?;
+        samples.sort_by_cached_key(Sample::order);
+        Ok(passes.learn(&optimiser.model, &optimiser.inputs, &samples))
+    };
+    in_parallel(threads, learn).into_iter().sum()
+}
+
+/// The results of `work` on each part, all done at once. The first part stays on this thread.
+fn in_parallel<T: Send, R: Send>(parts: impl IntoIterator<Item = T>, work: impl Fn(T) -> R + Sync) -> Vec<R> {
+    let (mut parts, work) = (parts.into_iter(), &work);
+    let own = parts.next();
     thread::scope(|scope| {
-        let others: Vec<_> = others.iter_mut().map(|thread| scope.spawn(move || learn(thread))).collect();
-        [learn(own)].into_iter().chain(others.into_iter().map(|other| other.join().expect("no pass panics"))).sum()
+        let others = Vec::from_iter(parts.map(|part| scope.spawn(move || work(part))));
+        own.map(work).into_iter().chain(others.into_iter().map(|other| other.join().expect("no work panics"))).collect()
     })
 }
 

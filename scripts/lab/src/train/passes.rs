@@ -6,6 +6,7 @@
 use bytemuck::Zeroable;
 use fearless_simd::{Level, Simd, dispatch};
 use fearless_simd_macros::simd;
+use ferz::eval::nnue::features::KING_ZONES;
 
 use super::kernels;
 use super::model::{FixedRow, FixedSlice, Model, OUTPUT_BIAS_ROW, OUTPUT_ROWS, SLICE_WIDTH, Slice};
@@ -19,8 +20,6 @@ const HEADROOM: f32 = 2.0;
 /// One thread's working memory.
 pub struct Passes {
     pub gradient: Model,
-    /// The model's input layer, rounded.
-    inputs: Vec<FixedSlice>,
     /// One slice's gradient over one chunk.
     fixed_gradient: Box<FixedSlice>,
     examples: Vec<Example>,
@@ -34,7 +33,6 @@ impl Passes {
     pub fn new(width: usize) -> Self {
         Self {
             gradient: Model::zeroed(width),
-            inputs: bytemuck::zeroed_vec(width / SLICE_WIDTH),
             fixed_gradient: bytemuck::zeroed_box(),
             examples: Vec::new(),
             activations: vec![vec![[FixedRow::zeroed(); 2]; CHUNK]; width / SLICE_WIDTH],
@@ -42,40 +40,37 @@ impl Passes {
         }
     }
 
-    /// The summed squared error of the predicted results.
-    pub fn loss(&mut self, model: &Model, samples: &[Sample]) -> f64 {
-        dispatch!(Level::new(), simd => self.run(simd, model, samples, false))
+    /// The summed squared error of the predicted results. `inputs` is the model's rounded input layer.
+    pub fn loss(&mut self, model: &Model, inputs: &[FixedSlice], samples: &[Sample]) -> f64 {
+        dispatch!(Level::new(), simd => self.run(simd, model, inputs, samples, false))
     }
 
     /// The same, and it adds the loss's gradient to `self.gradient`.
-    pub fn learn(&mut self, model: &Model, samples: &[Sample]) -> f64 {
-        dispatch!(Level::new(), simd => self.run(simd, model, samples, true))
+    pub fn learn(&mut self, model: &Model, inputs: &[FixedSlice], samples: &[Sample]) -> f64 {
+        dispatch!(Level::new(), simd => self.run(simd, model, inputs, samples, true))
     }
 
-    fn run<S: Simd>(&mut self, simd: S, model: &Model, samples: &[Sample], learns: bool) -> f64 {
-        for (slice, inputs) in model.0.iter().zip(&mut self.inputs) {
-            kernels::round_inputs(simd, slice, inputs);
-        }
+    fn run<S: Simd>(&mut self, simd: S, model: &Model, inputs: &[FixedSlice], samples: &[Sample], learns: bool) -> f64 {
         let mut loss = 0.0;
         for chunk in samples.chunks(CHUNK) {
-            self.forward(simd, model, chunk);
+            self.forward(simd, model, inputs, chunk);
             loss += self.compare();
             if learns {
-                self.backward(simd, model);
+                self.backward(simd, model, chunk);
             }
         }
         loss
     }
 
     #[simd]
-    fn forward<S: Simd>(&mut self, simd: S, model: &Model, samples: &[Sample]) {
+    fn forward<S: Simd>(&mut self, simd: S, model: &Model, inputs: &[FixedSlice], samples: &[Sample]) {
         self.examples.resize_with(samples.len(), Example::zeroed);
         self.outputs.clear();
         for (sample, example) in samples.iter().zip(&mut self.examples) {
             sample.unpack(example);
             self.outputs.push(example.material + model.0[0][OUTPUT_BIAS_ROW].0[example.bucket]);
         }
-        for ((slice, inputs), activations) in model.0.iter().zip(&self.inputs).zip(&mut self.activations) {
+        for ((slice, inputs), activations) in model.0.iter().zip(inputs).zip(&mut self.activations) {
             for ((example, activations), output) in self.examples.iter().zip(activations).zip(&mut self.outputs) {
                 *output += kernels::forward(simd, slice, inputs, example, activations);
             }
@@ -95,7 +90,9 @@ impl Passes {
     }
 
     #[simd]
-    fn backward<S: Simd>(&mut self, simd: S, model: &Model) {
+    fn backward<S: Simd>(&mut self, simd: S, model: &Model, samples: &[Sample]) {
+        let mut is_used = [false; KING_ZONES];
+        samples.iter().flat_map(Sample::views).for_each(|view| is_used[view.zone()] = true);
         for (example, slope) in self.examples.iter().zip(&self.outputs) {
             self.gradient.0[0][OUTPUT_BIAS_ROW].0[example.bucket] += slope;
         }
@@ -107,7 +104,9 @@ impl Passes {
             for ((example, activations), &slope) in self.examples.iter().zip(activations).zip(&self.outputs) {
                 sums.add(simd, slice, example, activations, slope);
             }
-            sums.finish();
+            for zone in (0..KING_ZONES).filter(|&zone| is_used[zone]) {
+                sums.finish(zone);
+            }
         }
     }
 }
@@ -129,7 +128,7 @@ mod tests {
 
     use super::*;
     use crate::Random;
-    use crate::train::model::INPUT_SCALE;
+    use crate::train::model::{INPUT_SCALE, SHARED_ROWS};
 
     fn positions() -> impl Iterator<Item = Position> {
         ferz::bench::POSITIONS.iter().map(|fen| fen.parse().unwrap())
@@ -152,18 +151,20 @@ mod tests {
         // Large enough for some neurons to saturate.
         model.numbers().iter_mut().for_each(|weight| *weight *= 4.0);
         let mut passes = Passes::new(128);
-        passes.learn(&model, &samples);
+        passes.learn(&model, &model.round_inputs(), &samples);
         let gradient = passes.gradient.numbers().to_vec();
 
         let output_bias = OUTPUT_BIAS_ROW * SLICE_WIDTH + 7;
-        let indices: Vec<_> = (0..gradient.len()).step_by(37).chain([output_bias]).collect();
+        // The optimiser derives the gradient of the shared rows.
+        let own = (0..SHARED_ROWS * SLICE_WIDTH).step_by(97).filter(|&index| gradient[index] != 0.0);
+        let indices: Vec<_> = own.chain([output_bias]).collect();
         assert!(indices.iter().filter(|&&index| gradient[index].abs() > 0.002).count() > 100);
         let mut misses = 0;
         for &index in &indices {
             let mut loss_at = |step: f32| {
                 let weight = model.numbers()[index];
                 model.numbers()[index] += step;
-                let loss = passes.loss(&model, &samples);
+                let loss = passes.loss(&model, &model.round_inputs(), &samples);
                 model.numbers()[index] = weight;
                 loss as f32
             };
@@ -177,12 +178,12 @@ mod tests {
     #[test]
     fn the_engine_scores_as_the_trainer_does() {
         let model = shipped_model();
+        let inputs = model.round_inputs();
         let mut passes = Passes::new(model.width());
         let mut evaluator = Evaluator::new(Evaluation::Full, &Network::default());
         for position in positions().flat_map(|position| [position, position.after_pass()]) {
             let samples = [Sample::new(&position, 0)];
-            passes.loss(&model, &samples);
-            dispatch!(Level::new(), simd => passes.forward(simd, &model, &samples));
+            dispatch!(Level::new(), simd => passes.forward(simd, &model, &inputs, &samples));
             let trainer = f64::from(passes.outputs[0]) / LOGIT_PER_PAWN * f64::from(Score::PAWN);
             evaluator.reset();
             let engine = material(&position) + dispatch!(Level::new(), simd => evaluator.correction(simd, &position));

@@ -3,7 +3,7 @@
 use bytemuck::Zeroable;
 use ferz::chess::{Bitboard, Color, Piece, Position, Square};
 use ferz::eval::nnue::LOGIT_PER_PAWN;
-use ferz::eval::nnue::features::{self, FEATURES, View};
+use ferz::eval::nnue::features::{self, View};
 use ferz::eval::{self, Score};
 
 /// The teacher's pawn counts as much as one of the material count.
@@ -28,7 +28,7 @@ pub struct Sample {
 
 #[derive(Zeroable)]
 pub struct Example {
-    rows: [[u16; 2]; 33],
+    rows: [[u16; 2]; 32],
     men: usize,
     pub bucket: usize,
     /// The material count's fixed part of the logit.
@@ -38,10 +38,10 @@ pub struct Example {
 }
 
 impl Example {
-    /// For each man and then the bias: the input row of the side to move, and that of the other side.
+    /// For each man: the input row of the side to move, and that of the other side.
     #[inline(always)]
     pub fn rows(&self) -> &[[u16; 2]] {
-        &self.rows[..=self.men]
+        &self.rows[..self.men]
     }
 }
 
@@ -63,15 +63,27 @@ impl Sample {
         }
     }
 
+    /// The view of the side to move, and that of the other side.
+    #[inline(always)]
+    pub fn views(&self) -> [View; 2] {
+        let view = |color| View::new(color, self.kings[color as usize]);
+        [view(self.turn), view(!self.turn)]
+    }
+
+    /// Samples in this order use the same weights as their neighbours, and take the same branches.
+    pub fn order(&self) -> u16 {
+        let [ours, theirs] = self.views().map(|view| view.zone() as u16);
+        ours.min(theirs) << 12 | ours.max(theirs) << 8 | self.occupied.len() as u16
+    }
+
     #[inline(always)]
     pub fn unpack(&self, example: &mut Example) {
-        let [ours, theirs] = [self.turn, !self.turn].map(|color| View::new(color, self.kings[color as usize]));
+        let [ours, theirs] = self.views();
         for (square, index) in self.occupied.zip(0..32) {
             let piece = Piece::ALL[(self.pieces[index / 16] >> (index % 16 * 4)) as usize % 16];
             example.rows[index] = [ours.feature(piece, square) as u16, theirs.feature(piece, square) as u16];
         }
         example.men = self.occupied.len() as usize;
-        example.rows[example.men] = [FEATURES as u16; 2];
         example.bucket = self.bucket.into();
         example.material = LOGIT_PER_PAWN as f32 * f32::from(self.material);
         example.target = sigmoid(LOGIT_PER_CENTIPAWN * f32::from(self.centipawns));
