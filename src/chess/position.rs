@@ -210,11 +210,6 @@ impl Position {
         }
     }
 
-    /// This position with the fifty-move count started afresh.
-    pub fn with_clock_reset(&self) -> Self {
-        Self { halfmove_clock: 0, ..*self }
-    }
-
     #[inline(always)]
     fn put(&mut self, piece: Piece, square: Square) {
         self.squares[square as usize] = Some(piece);

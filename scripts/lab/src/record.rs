@@ -6,7 +6,7 @@
 //! label = u8 moves, u16 move*, i16 centipawns for the side to move at the end of those moves
 //! ```
 //!
-//! Numbers are little-endian. Storing moves rather than positions keeps a label under seven bytes.
+//! Numbers are little-endian. Storing moves rather than positions keeps a label to about a dozen bytes.
 
 use std::fs::{self, File};
 use std::io::{BufReader, Read};

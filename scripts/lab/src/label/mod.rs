@@ -1,6 +1,7 @@
-//! Labelling: teachers play games against themselves, and the ends of their lines become training positions.
+//! Labelling: a quick player makes games, and a teacher scores a few moves of some of their positions.
 
 mod lesson;
+mod player;
 mod teacher;
 
 use std::collections::VecDeque;
@@ -18,6 +19,7 @@ use rand::SeedableRng;
 
 use crate::{Random, record};
 use lesson::Lesson;
+use player::Player;
 use teacher::Teacher;
 
 const REPORT_INTERVAL: Duration = Duration::from_secs(30);
@@ -38,17 +40,17 @@ pub struct Settings {
     /// The limits of each search
     #[arg(long, default_value = "depth 1")]
     go: String,
-    /// The teacher's MultiPV
-    #[arg(long, default_value_t = 6, value_parser = clap::value_parser!(u8).range(1..))]
+    /// The moves that are labelled in one position
+    #[arg(long, default_value_t = 8, value_parser = clap::value_parser!(u8).range(1..))]
     lines: u8,
-    /// The chance that a side which is well ahead plays a weaker line, so that more games reach an ending
-    #[arg(long, default_value_t = 0.0)]
-    mercy: f64,
+    /// The plies from one labelled position of a game to the next, on average
+    #[arg(long, default_value_t = 8, value_parser = clap::value_parser!(u32).range(1..=100))]
+    gap: u32,
     /// Teacher processes
     #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..))]
     jobs: u16,
     /// Games that share a teacher. Use 1 for an engine that cannot queue commands during a search
-    #[arg(long, default_value_t = 32, value_parser = clap::value_parser!(u8).range(1..))]
+    #[arg(long, default_value_t = 64, value_parser = clap::value_parser!(u8).range(1..))]
     games: u8,
     /// The seed of the random choices
     #[arg(long, default_value_t = 1)]
@@ -121,18 +123,22 @@ impl Run<'_> {
         }
         let mut teacher = Teacher::start(self.settings)?;
         let (mut file, mut random) = self.new_file()?;
-        let mut lessons: VecDeque<_> =
-            (0..self.settings.games).map(|_| Lesson::start(&self.books, &mut random)).collect();
-        lessons.iter().try_for_each(|lesson| teacher.ask(lesson.position()))?;
+        let (mut player, mut waiting) = (Player::new(), VecDeque::<Lesson>::new());
         while !self.is_done() {
-            let mut lesson = lessons.pop_front().expect("every lesson is put back");
-            if !lesson.advance(&teacher.answer(lesson.position())?, self.settings.mercy, &mut random) {
+            let mut lesson = if waiting.len() < self.settings.games.into() {
+                Lesson::start(&self.books, &mut random)
+            } else {
+                let mut lesson = waiting.pop_front().expect("there is at least one game");
+                lesson.hear(teacher.answer(lesson.position())?);
+                lesson
+            };
+            if let Some(moves) = lesson.next_question(self.settings, &mut player, &mut random) {
+                teacher.ask(lesson.position(), &moves)?;
+                waiting.push_back(lesson);
+            } else if lesson.record.labels() > 0 {
                 self.labels.fetch_add(lesson.record.labels().into(), Relaxed);
                 file.write_all(&lesson.record.finish()).context("cannot write the labels")?;
-                lesson = Lesson::start(&self.books, &mut random);
             }
-            teacher.ask(lesson.position())?;
-            lessons.push_back(lesson);
         }
         Ok(())
     }

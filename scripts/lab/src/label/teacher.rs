@@ -5,13 +5,13 @@ use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use ferz::chess::{Move, Position};
-use ferz::notation::lan;
+use ferz::chess::{Move, Position, Variant};
+use ferz::notation::lan::{self, Lan};
 
 use super::Settings;
 
 /// About a third of the time that a teacher needs for a search of depth 1.
-const NAP_PER_QUESTION: Duration = Duration::from_micros(40);
+const NAP_PER_QUESTION: Duration = Duration::from_micros(20);
 
 /// One of the teacher's lines.
 #[derive(Default)]
@@ -54,10 +54,15 @@ impl Teacher {
         Ok(())
     }
 
-    /// Queues a search. Teachers damp their scores by the fifty-move clock, which the network cannot see.
-    pub fn ask(&mut self, position: &Position) -> Result<()> {
+    /// Queues a search of only these moves, which takes a fraction of the time that all would.
+    pub fn ask(&mut self, position: &Position, moves: &[Move]) -> Result<()> {
         self.unanswered += 1;
-        writeln!(self.input, "position fen {}\ngo {}", position.with_clock_reset(), self.go).context(DIED)
+        // Without the FEN's counters: teachers damp their scores by the fifty-move clock, which the network cannot see.
+        let fen = position.to_string();
+        let board = fen.rsplitn(3, ' ').last().unwrap_or_default();
+        write!(self.input, "position fen {board} 0 1\ngo {} searchmoves", self.go).context(DIED)?;
+        moves.iter().try_for_each(|&mv| write!(self.input, " {}", Lan(mv, Variant::Chess960))).context(DIED)?;
+        writeln!(self.input).context(DIED)
     }
 
     /// The lines for the oldest unanswered question, which was about `position`, best first.

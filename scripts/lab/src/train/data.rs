@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use fearless_simd::{Level, dispatch};
-use ferz::chess::{MoveFilter, MoveList, Position};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
@@ -16,7 +15,7 @@ use crate::record::{self, GameSpan};
 
 /// One game in this many is never trained on. Whole games, since the positions of one are much alike.
 const HELD_OUT_SHARE: u64 = 251;
-const VALIDATION_SAMPLES: usize = 400_000;
+const VALIDATION_LABELS: usize = 1_500_000;
 
 /// A game, and the number of its file.
 type GameAt = (usize, GameSpan);
@@ -47,11 +46,10 @@ impl Corpus {
     }
 
     pub fn validation_samples(&self) -> Result<Vec<Sample>> {
+        let labels: usize = self.held_out.iter().map(|(_, span)| span.labels as usize).sum();
         let mut samples = Vec::new();
-        for &game in &self.held_out {
-            if samples.len() < VALIDATION_SAMPLES {
-                self.read(game, &mut samples)?;
-            }
+        for &game in self.held_out.iter().step_by(labels.div_ceil(VALIDATION_LABELS)) {
+            self.read(game, &mut samples)?;
         }
         Ok(samples)
     }
@@ -61,39 +59,16 @@ impl Corpus {
         let mut body = vec![0; span.bytes as usize];
         let read = |mut file: File| file.seek(SeekFrom::Start(span.offset)).and_then(|_| file.read_exact(&mut body));
         File::open(path).and_then(read).with_context(|| format!("cannot read {}", path.display()))?;
-        let mut labels = 0;
+        let known = samples.len();
         let replayed = dispatch!(Level::new(), _ => record::replay(
             &body,
             #[inline(always)]
-            |position, centipawns| {
-                labels += 1;
-                if is_quiet(position) {
-                    samples.push(Sample::new(position, centipawns));
-                }
-            },
+            |position, centipawns| samples.push(Sample::new(position, centipawns)),
         ));
-        let is_whole = replayed.is_some() && labels == span.labels;
+        let is_whole = replayed.is_some() && samples.len() - known == span.labels as usize;
         ensure!(is_whole, "{}: the game at byte {} is damaged", path.display(), span.offset);
         Ok(())
     }
-}
-
-/// Whether the side to move can win no material at once. A teacher's line often stops short of such a capture while its
-/// score includes it, and a network that tried to learn those would spend itself on tactics that the search sees anyway.
-#[inline(always)]
-fn is_quiet(position: &Position) -> bool {
-    let mut noisy = MoveList::new();
-    position.generate(
-        MoveFilter::Noisy,
-        #[inline(always)]
-        |_, mv| noisy.push(mv),
-    );
-    for &mv in &noisy {
-        if position.exchange_gains(mv, 1) {
-            return false;
-        }
-    }
-    true
 }
 
 /// An endless supply of samples: games come in shuffled order, and their samples pass through a large shuffle buffer.
@@ -117,7 +92,6 @@ impl<'a> Stream<'a> {
             corpus.read(games[next_game], &mut buffer)?;
             next_game += 1;
         }
-        ensure!(!buffer.is_empty(), "no label is of a quiet position");
         let drawn = (next_game == games.len()).then_some(0);
         Ok(Self { corpus, games, next_game, buffer, drawn, incoming: Vec::new(), random })
     }
