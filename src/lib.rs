@@ -11,9 +11,11 @@
 //! ```
 //!
 //! The modules are layers, and each uses only those before it: [`platform`], [`chess`], [`notation`] and [`eval`],
-//! the search and the [`mate`] solver, the [`Engine`], and on top [`uci`] and [`analysis`].
+//! [`book`] and [`tablebase`], the search and the [`mate`] solver, the [`Engine`], and on top [`uci`] and
+//! [`analysis`].
 
 pub mod analysis;
+pub mod book;
 pub mod chess;
 #[cfg(feature = "cli")]
 pub mod cli;
@@ -23,9 +25,10 @@ pub mod mate;
 pub mod notation;
 pub mod platform;
 mod search;
+pub mod tablebase;
 pub mod uci;
 
-pub use engine::{Engine, EngineError, Event, Line, Options, Report, bench};
+pub use engine::{BookChoice, Engine, EngineError, Event, Level, Line, Options, Report, Style, bench};
 pub use eval::{Chances, Evaluation, Verdict};
 pub use search::{Bound, Clock, Control, Limits};
 

@@ -86,3 +86,35 @@ fn solve_shows_cooks_short_solutions_and_proofs_that_there_is_none() {
     let text = ferz(&["solve", "kbK5/pp6/1P6/8/8/8/8/R7 w - -", "--stipulation", "#2"], "").stdout;
     assert!(text.contains("Key: Ra6") && text.contains("1... bxa6  2. b7#"), "{text}");
 }
+
+#[test]
+fn genfens_answers_as_openbench_asks() {
+    let folder = tempfile::tempdir().unwrap();
+    let (epd, pgn) = (folder.path().join("book.epd"), folder.path().join("book.pgn"));
+    std::fs::write(&epd, "4k3/pppp4/8/8/8/8/PPPP4/4K3 w - -\n").unwrap();
+    std::fs::write(&pgn, "[FEN \"4k3/pppp4/8/8/8/8/PPPP4/4K3 w - - 0 1\"]\n\n1. a3 a6 *\n").unwrap();
+    let openings = |seed: u64, book: &str| -> Vec<ferz::chess::Position> {
+        let run = ferz(&[&format!("genfens 5 seed {seed} book {book} "), "quit"], "");
+        run.stdout.lines().map(|line| common::position(line.strip_prefix("info string genfens ").unwrap())).collect()
+    };
+    assert_eq!(openings(u64::MAX, "None").len(), 5);
+    assert!(openings(1, "None") == openings(1, "None") && openings(1, "None") != openings(2, "None"));
+    for book in [epd, pgn] {
+        let men = Vec::from_iter(openings(1, book.to_str().unwrap()).iter().map(|start| start.occupied().len()));
+        assert!(men.len() == 5 && men.iter().all(|&men| men <= 10), "{men:?}");
+    }
+    assert!(ferz(&["genfens 1 seed 1 book absent.epd", "quit"], "").stderr.contains("cannot read absent.epd"));
+}
+
+#[test]
+fn completions_know_the_commands() {
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        assert!(ferz(&["completions", shell], "").stdout.contains("stipulation"), "{shell}");
+    }
+}
+
+#[test]
+fn tablebases_that_are_not_there_stop_an_analysis() {
+    let run = ferz(&["analyse", "startpos", "--depth", "1", "--syzygy", "no such folder"], "");
+    assert!(!run.succeeded && run.stderr.contains("no such folder"), "{}", run.stderr);
+}

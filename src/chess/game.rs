@@ -107,6 +107,12 @@ impl Game {
         self.repeatable_keys().filter(|&key| key == self.current.key()).count()
     }
 
+    /// Whether any position has stood twice since the last capture or pawn move.
+    pub fn has_repeated(&self) -> bool {
+        let keys = || self.repeatable_keys().chain([self.current.key()]);
+        keys().enumerate().any(|(index, key)| keys().take(index).any(|earlier| earlier == key))
+    }
+
     /// How the game has ended, counting the draws that a player may claim.
     pub fn outcome(&self) -> Option<Outcome> {
         let position = &self.current;

@@ -1,8 +1,10 @@
 //! The engine as one object: its options, table and threads. UCI and every command go through it.
 
 pub mod bench;
+mod level;
 mod mates;
 mod options;
+mod play;
 mod pool;
 mod report;
 
@@ -14,7 +16,10 @@ use std::time::Instant;
 use crate::chess::Game;
 use crate::mate::Prover;
 use crate::search::{Control, Limits, Progress, Table, Task, Variation};
+use crate::tablebase::{Probing, Ranking};
+pub use level::Level;
 pub use options::Options;
+pub use play::{BookChoice, Style};
 use pool::Pool;
 pub(crate) use pool::SEARCH_STACK_BYTES;
 pub use report::{Event, Line, Report};
@@ -39,6 +44,8 @@ pub struct Engine {
     prover: Option<Prover>,
     /// Whether nothing has been searched since the last clearing, which makes another one free.
     is_clear: bool,
+    /// Whether the table holds scores that contempt has bent.
+    is_biased: bool,
 }
 
 fn new_table(options: &Options, replaces: Option<&Table>) -> Result<Arc<Table>, EngineError> {
@@ -64,6 +71,7 @@ impl Engine {
             prover: None,
             options,
             is_clear: false,
+            is_biased: false,
         })
     }
 
@@ -72,16 +80,17 @@ impl Engine {
         &self.options
     }
 
-    /// Changes the options, all or none. The table survives unless its size or the evaluation changes.
+    /// Changes the options, all or none. The table survives unless its size, the evaluation or the tablebases change.
     pub fn set_options(&mut self, options: Options) -> Result<(), EngineError> {
         let old = &self.options;
         let revalues = options.evaluation != old.evaluation || options.network != old.network;
+        let proves_otherwise = options.probing != old.probing && options.probing.reach().max(old.probing.reach()) > 0;
         let table =
             (options.hash_bytes != old.hash_bytes).then(|| new_table(&options, Some(&self.table))).transpose()?;
         if revalues || options.threads != old.threads {
             self.pool = new_pool(&options)?;
         }
-        if table.is_some() || revalues {
+        if table.is_some() || revalues || proves_otherwise {
             self.table = table.unwrap_or_else(|| Arc::clone(&self.table));
             self.prover = None;
             // For a new table this fetches its pages now, rather than on the clock.
@@ -95,6 +104,7 @@ impl Engine {
     /// would otherwise have to wait for.
     pub fn clear(&mut self) {
         if !std::mem::replace(&mut self.is_clear, true) {
+            self.is_biased = false;
             self.pool.clear();
             self.table.clear(self.options.threads);
         }
@@ -107,6 +117,8 @@ impl Engine {
 
     /// Searches on the caller's thread until a limit is reached or `control` stops it, telling `observer` as it goes.
     ///
+    /// This is analysis: the options' [`Style`] has no part in it. [`Self::play`] is for games.
+    ///
     /// With one thread and only a depth or node limit, the result depends on nothing but the searches before it.
     pub fn search(
         &mut self,
@@ -115,7 +127,28 @@ impl Engine {
         control: &Control,
         mut observer: impl FnMut(Event<'_>),
     ) -> Report {
-        let request = Request { game, limits, control, started: Instant::now() };
+        if self.is_biased {
+            self.clear();
+        }
+        self.think(game, limits, control, self.manner(), &mut observer)
+    }
+
+    fn manner(&self) -> Manner {
+        Manner { lines: self.options.lines, contempt: 0, is_unaided: false }
+    }
+
+    fn think(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        control: &Control,
+        manner: Manner,
+        observer: &mut dyn FnMut(Event<'_>),
+    ) -> Report {
+        let started = Instant::now();
+        let probing = if manner.is_unaided { Probing::default() } else { self.options.probing.clone() };
+        let ranking = Ranking::new(game, &probing);
+        let request = Request { game, limits, control, manner, probing: &probing, ranking: &ranking, started };
         if !limits.ponder {
             control.start_clock(request.started);
         }
@@ -123,10 +156,11 @@ impl Engine {
             return Report { lines: vec![Line::of_finished(game)], ..self.report(&request, &[], 0) };
         }
         self.is_clear = false;
+        self.is_biased |= manner.contempt != 0;
         self.table.age();
         match limits.mate {
-            Some(moves) => self.find_mate(&request, moves, &mut observer),
-            None => self.deepen(&request, 0, &mut observer),
+            Some(moves) => self.find_mate(&request, moves, observer),
+            None => self.deepen(&request, 0, observer),
         }
     }
 
@@ -137,18 +171,25 @@ impl Engine {
             limits: request.limits.clone(),
             control: request.control.clone(),
             table: Arc::clone(&self.table),
-            lines: self.options.lines,
+            lines: request.manner.lines,
+            contempt: request.manner.contempt,
+            probing: request.probing.clone(),
+            ranking: request.ranking.clone(),
             overhead: self.options.move_overhead,
             params: self.options.params,
             cpu: self.options.cpu,
             started: request.started,
             nodes: nodes.into(),
+            tablebase_hits: 0.into(),
             finished: false.into(),
         });
         let evaluation = self.options.evaluation;
-        let report =
-            |lines: &[Variation]| Report::new(request, lines, task.nodes.load(Relaxed), evaluation, &task.table);
-        let best = self.pool.search(&task, &mut |progress| match progress {
+        let report = |lines: &[Variation]| {
+            let mut report = Report::new(request, lines, task.nodes.load(Relaxed), evaluation, &task.table);
+            report.tablebase_hits += task.tablebase_hits.load(Relaxed);
+            report
+        };
+        let best = self.pool.search(&task, request.manner.is_unaided, &mut |progress| match progress {
             Progress::Lines(variations) => observer(Event::Report(&report(variations))),
             Progress::Searching { depth, mv, number } => observer(Event::Searching { depth, mv, number }),
         });
@@ -160,11 +201,24 @@ impl Engine {
     }
 }
 
-/// What one call of [`Engine::search`] asks for.
+/// How one search differs from another with the same options.
+#[derive(Clone, Copy)]
+struct Manner {
+    lines: usize,
+    /// In score units.
+    contempt: i32,
+    /// Whether it does without the other threads and the tablebases.
+    is_unaided: bool,
+}
+
+/// What one search is asked for.
 #[derive(Clone, Copy)]
 struct Request<'a> {
     game: &'a Game,
     limits: &'a Limits,
     control: &'a Control,
+    manner: Manner,
+    probing: &'a Probing,
+    ranking: &'a Ranking,
     started: Instant,
 }

@@ -2,10 +2,12 @@
 
 use std::time::Duration;
 
+use super::Style;
 use crate::eval::Evaluation;
 use crate::eval::nnue::Network;
 use crate::platform::CpuLevel;
 use crate::search::{Limits, Params};
+use crate::tablebase::Probing;
 
 /// An engine's settings.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,6 +22,10 @@ pub struct Options {
     pub move_overhead: Duration,
     /// What a position is taken to be worth.
     pub evaluation: Evaluation,
+    /// The endgame tablebases.
+    pub probing: Probing,
+    /// The book, the level and the contempt, for games.
+    pub style: Style,
     /// The instruction set.
     pub cpu: CpuLevel,
     #[doc(hidden)]
@@ -59,6 +65,8 @@ impl Default for Options {
             lines: 1,
             move_overhead: Duration::from_millis(10),
             evaluation: Evaluation::default(),
+            probing: Probing::default(),
+            style: Style::default(),
             cpu: CpuLevel::default(),
             network: Network::default(),
             params: Params::DEFAULT,

@@ -62,11 +62,17 @@ impl Pool {
         self.main.clear();
     }
 
-    pub fn search(&mut self, task: &Arc<Task>, observer: &mut dyn FnMut(Progress<'_>)) -> Vec<Variation> {
-        self.helpers.iter().for_each(|helper| helper.order(Order::Search(Arc::clone(task))));
+    pub fn search(
+        &mut self,
+        task: &Arc<Task>,
+        is_unaided: bool,
+        observer: &mut dyn FnMut(Progress<'_>),
+    ) -> Vec<Variation> {
+        let helpers = if is_unaided { &[] } else { &self.helpers[..] };
+        helpers.iter().for_each(|helper| helper.order(Order::Search(Arc::clone(task))));
         let mut results = vec![self.main.search(task, Some(observer))];
         task.finished.store(true, Relaxed);
-        results.extend(self.helpers.iter().map(|helper| helper.results.recv().expect("a helper always answers")));
+        results.extend(helpers.iter().map(|helper| helper.results.recv().expect("a helper always answers")));
         // Several lines, or a line of a given depth, must all come from the thread that reported them.
         let winner = if task.lines > 1 || task.limits.depth.is_some() { 0 } else { vote(&results) };
         results.swap_remove(winner)

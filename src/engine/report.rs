@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::Request;
+use crate::book::BookError;
 use crate::chess::{Game, Move, Outcome};
 use crate::eval::{Chances, Evaluation, Score, Verdict, WinModel};
 use crate::search::{Bound, Table, Variation};
@@ -31,6 +32,8 @@ pub struct Report {
     pub lines: Vec<Line>,
     /// The positions visited.
     pub nodes: u64,
+    /// The positions found in the tablebases, those after the first moves included.
+    pub tablebase_hits: u64,
     /// The time since the search began.
     pub elapsed: Duration,
     /// The share of the table that this search has filled, in thousandths.
@@ -45,8 +48,9 @@ impl Report {
         evaluation: Evaluation,
         table: &Table,
     ) -> Self {
-        let lines = lines.iter().map(|variation| Line::new(variation, request.game, evaluation)).collect();
-        Self { lines, nodes, elapsed: request.started.elapsed(), table_fullness: table.fullness() }
+        let lines = lines.iter().map(|variation| Line::new(variation, request, evaluation)).collect();
+        let tablebase_hits = request.ranking.moves.len() as u64;
+        Self { lines, nodes, tablebase_hits, elapsed: request.started.elapsed(), table_fullness: table.fullness() }
     }
 
     /// The move to play, unless there is no legal move.
@@ -68,11 +72,16 @@ pub enum Event<'a> {
     /// A long search has turned to another first move.
     #[expect(missing_docs)]
     Searching { depth: u32, mv: Move, number: u32 },
+    /// This move will be played from the book.
+    BookMove(Move),
+    /// The book could not be read, so the engine thinks for itself.
+    BookFailed(&'a BookError),
 }
 
 impl Line {
     /// Replays a variation, and cuts it where the game would end.
-    fn new(variation: &Variation, root: &Game, evaluation: Evaluation) -> Self {
+    fn new(variation: &Variation, request: &Request<'_>, evaluation: Evaluation) -> Self {
+        let root = request.game;
         let mut game = root.recent();
         let mut moves = Vec::new();
         for &mv in &variation.moves {
@@ -83,6 +92,10 @@ impl Line {
             }
         }
         let Variation { score, bound, depth, deepest_ply, .. } = *variation;
+        // The tablebases know better than the search, short of a mate.
+        let known = request.ranking.of(moves[0]).filter(|_| score.plies_to_mate().is_none());
+        let (score, bound) =
+            known.map_or((score, bound), |known| (Score(known.result * Score::tablebase_win_at(0).0), Bound::Exact));
         let shows_its_mate = |plies| plies == moves.len() && game.position().is_checkmate();
         // The table can vouch for a mate whose moves are lost. Without them it is only a bound.
         let bound = match score.plies_to_mate() {
@@ -90,7 +103,10 @@ impl Line {
             Some(plies) if !shows_its_mate(plies) => Bound::Upper,
             _ => bound,
         };
-        let is_certain_draw = score == Score::DRAW && game.outcome().is_some();
+        let is_certain_draw = known
+            .map_or(score == Score::DRAW - request.manner.contempt && game.outcome().is_some(), |known| {
+                known.result == 0
+            });
         Self {
             moves,
             verdict: evaluation.verdict(score, root.position()),

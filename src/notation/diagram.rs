@@ -1,17 +1,19 @@
 //! Boards drawn in ASCII.
 
-use crate::chess::{Bitboard, Position, Square};
+use crate::chess::{Bitboard, Color, Position, Square};
 
 const FILES: [char; 8] = ['a', 'b', 'c', 'd', 'e', 'f', 'g', 'h'];
 
-/// The board from White's side, a letter for each man.
-pub fn plain(position: &Position) -> Vec<String> {
+/// The board from one side, a letter for each man.
+pub fn plain(position: &Position, side: Color) -> Vec<String> {
+    let turned = |index: u8| if side == Color::White { index } else { 7 - index };
+    let cells = |cell: &dyn Fn(u8) -> char| (0..8).map(|file| format!(" {}", cell(turned(file)))).collect::<String>();
     let row = |rank| {
-        let letters = Bitboard::rank(rank).map(|square| position.piece_at(square).map_or('.', |piece| piece.letter()));
-        format!(" {} |{}", rank + 1, letters.map(|letter| format!(" {letter}")).collect::<String>())
+        let letter = |file| position.piece_at(Square::at(file, rank)).map_or('.', |piece| piece.letter());
+        format!(" {} |{}", rank + 1, cells(&letter))
     };
-    let files: String = FILES.iter().map(|file| format!(" {file}")).collect();
-    (0..8).rev().map(row).chain([format!("   +{}", "-".repeat(16)), format!("    {files}")]).collect()
+    let foot = [format!("   +{}", "-".repeat(16)), format!("    {}", cells(&|file| FILES[usize::from(file)]))];
+    (0..8).rev().map(turned).map(row).chain(foot).collect()
 }
 
 /// The board in boxes, with a note of up to seven characters under each man.

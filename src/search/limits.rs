@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::chess::Move;
+use crate::chess::{Move, Position};
 
 /// The deepest iteration.
 pub const MAX_DEPTH: u32 = 240;
@@ -51,6 +51,12 @@ impl Limits {
     /// Search for this long.
     pub fn movetime(time: Duration) -> Self {
         Self { movetime: Some(time), ..Self::default() }
+    }
+
+    /// The moves of `position` that may be played.
+    pub(crate) fn allowed_moves(&self, position: &Position) -> Vec<Move> {
+        let (named, others): (Vec<_>, _) = position.legal_moves().into_iter().partition(|mv| self.moves.contains(mv));
+        if named.is_empty() { others } else { named }
     }
 
     /// Whether there is any limit.

@@ -8,6 +8,7 @@
 mod clock;
 mod control;
 mod correction;
+mod endings;
 mod history;
 mod learning;
 mod limits;

@@ -68,7 +68,7 @@ impl<S: Simd> Search<'_, S> {
         }
 
         if number == 0 {
-            return Ok(Break(score_without_moves(node)));
+            return Ok(Break(score_without_moves(node, self.draw(ply))));
         }
         self.learn_from_moves(node, best, &failures);
         Ok(Continue(best))
@@ -152,11 +152,11 @@ impl<S: Simd> Search<'_, S> {
 }
 
 #[inline(always)]
-fn score_without_moves(node: &Node<'_>) -> Score {
+fn score_without_moves(node: &Node<'_>, draw: Score) -> Score {
     match node.excluded {
         // The only move was left out, which makes it singular.
         Some(_) => node.window.alpha,
         None if node.position.in_check() => Score::mated_at(node.ply),
-        None => Score::DRAW,
+        None => draw,
     }
 }

@@ -129,6 +129,10 @@ impl<S: Simd> Search<'_, S> {
         if !PV && let Some(score) = self.table_cutoff(node) {
             return Ok(score);
         }
+        let possible = match self.consult_tablebases(node) {
+            Continue(possible) => possible,
+            Break(score) => return Ok(score),
+        };
         self.assess(node);
         self.note_trend(node);
         self.review_last_move(node);
@@ -137,7 +141,7 @@ impl<S: Simd> Search<'_, S> {
         }
         self.reduce_without_table_move::<PV>(node);
         let best = match self.search_moves::<PV>(node)? {
-            Continue(best) => best,
+            Continue(best) => Best { score: best.score.max(*possible.start()).min(*possible.end()), ..best },
             Break(score) => return Ok(score),
         };
         if node.excluded.is_none() {
@@ -150,23 +154,23 @@ impl<S: Simd> Search<'_, S> {
     /// Ends the node if the rules decide it; otherwise narrows its window by them and looks it up in the table.
     #[inline(always)]
     pub fn arrive<const PV: bool>(&mut self, node: &mut Node<'_>) -> ControlFlow<Score> {
-        let (position, ply, window) = (node.position, node.ply, &mut node.window);
+        let (position, ply, window, draw) = (node.position, node.ply, &mut node.window, self.draw(node.ply));
         if PV {
             self.principal.clear(ply);
             self.deepest_ply = self.deepest_ply.max(ply);
         }
         if position.has_insufficient_material() || position.is_fifty_move_draw() || self.path.repeats(position) {
-            return Break(Score::DRAW);
+            return Break(draw);
         }
         if ply >= MAX_PLY - 1 {
-            return Break(Score::DRAW);
+            return Break(draw);
         }
         // No result here can beat a mate that is already shorter.
         window.alpha = window.alpha.max(Score::mated_at(ply));
         window.beta = window.beta.min(Score::mating_at(ply + 1));
-        if window.alpha < Score::DRAW && node.excluded.is_none() && self.path.can_repeat(position) {
+        if window.alpha < draw && node.excluded.is_none() && self.path.can_repeat(position) {
             // A PV node stays just below the draw, so that the drawing move still gets into its line.
-            window.alpha = if PV && window.beta > Score::DRAW { Score::DRAW - 1 } else { Score::DRAW };
+            window.alpha = if PV && window.beta > draw { draw - 1 } else { draw };
         }
         if window.alpha >= window.beta {
             return Break(window.alpha);

@@ -46,6 +46,8 @@ type Observer<'a> = Option<&'a mut dyn FnMut(Progress<'_>)>;
 
 struct RootMove {
     mv: Move,
+    /// Its rank by the tablebases, which no score outweighs.
+    tier: i32,
     /// What its latest search proved; none if that failed low.
     line: Option<Variation>,
     /// A running average of its scores, which centres the aspiration window.
@@ -54,8 +56,8 @@ struct RootMove {
 }
 
 impl RootMove {
-    fn rank(&self) -> Reverse<Option<Score>> {
-        Reverse(self.line.as_ref().map(|line| line.score))
+    fn rank(&self) -> Reverse<(i32, Option<Score>)> {
+        Reverse((self.tier, self.line.as_ref().map(|line| line.score)))
     }
 }
 
@@ -76,7 +78,8 @@ impl<S: Simd> Search<'_, S> {
 
         for depth in 1..=self.task.limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH) {
             (self.root_depth, self.deepest_ply) = (depth as i32, 0);
-            let iteration = (0..wanted).try_for_each(|done| self.aspirate(&mut moves[done..], done, &mut observer));
+            let iteration =
+                (0..wanted).try_for_each(|done| self.aspirate(top_tier(&mut moves[done..]), done, &mut observer));
             if let Err(Interrupted) = iteration {
                 salvage(&moves, depth, &mut lines);
                 break;
@@ -95,7 +98,7 @@ impl<S: Simd> Search<'_, S> {
             if let Some(observer) = &mut observer {
                 observer(Progress::Lines(&lines));
             }
-            if self.is_satisfied(&moves, &trend) {
+            if self.is_satisfied(top_tier(&mut moves), &trend) {
                 break;
             }
         }
@@ -108,13 +111,21 @@ impl<S: Simd> Search<'_, S> {
     fn list_root_moves(&mut self, simd: S) -> (Vec<RootMove>, Vec<Variation>) {
         let position = self.task.game.position();
         let mut picker = Picker::new(self.table.probe(position, 0).best_move, Wanted::All);
-        let mut moves: Vec<_> = std::iter::from_fn(|| picker.next(self, position, 0)).collect();
-        if moves.iter().any(|mv| self.task.limits.moves.contains(mv)) {
-            moves.retain(|mv| self.task.limits.moves.contains(mv));
-        }
+        let (allowed, ranking) = (self.task.limits.allowed_moves(position), &self.task.ranking);
+        let mut moves: Vec<_> = std::iter::from_fn(|| picker.next(self, position, 0))
+            .filter(|mv| allowed.contains(mv))
+            .map(|mv| RootMove {
+                mv,
+                tier: ranking.of(mv).map_or(0, |ranked| ranked.rank),
+                line: None,
+                average: None,
+                nodes: 0,
+            })
+            .collect();
+        moves.sort_by_key(RootMove::rank);
         let score = self.evaluator.evaluate(simd, position);
-        let fallback = Variation { moves: vec![moves[0]], score, bound: Bound::Exact, depth: 0, deepest_ply: 0 };
-        (moves.into_iter().map(|mv| RootMove { mv, line: None, average: None, nodes: 0 }).collect(), vec![fallback])
+        let fallback = Variation { moves: vec![moves[0].mv], score, bound: Bound::Exact, depth: 0, deepest_ply: 0 };
+        (moves, vec![fallback])
     }
 
     /// Brings the best of `moves` to their front, with an exact score. `done` better moves have been set aside.
@@ -191,7 +202,7 @@ impl<S: Simd> Search<'_, S> {
             }
         }
         // The best of only some moves is not the position's value.
-        if done == 0 && self.task.limits.moves.is_empty() {
+        if done == 0 && self.task.limits.moves.is_empty() && self.task.ranking.moves.is_empty() {
             self.store(&node, best, depth);
         }
         Ok(best.score)
@@ -232,6 +243,12 @@ impl<S: Simd> Search<'_, S> {
         self.has_pondered_enough = is_enough && is_pondering;
         is_enough && !is_pondering
     }
+}
+
+/// The first of some sorted moves, and all that the tablebases rank as high.
+fn top_tier(moves: &mut [RootMove]) -> &mut [RootMove] {
+    let count = moves.iter().take_while(|root| root.tier == moves[0].tier).count();
+    &mut moves[..count]
 }
 
 /// Pruning can hide a mate that a shallower iteration proved. The proof still stands.

@@ -182,7 +182,7 @@ impl Table {
             return Entry::default();
         };
         let mut score = Score(packed.score.into());
-        if score.plies_to_mate().is_some_and(|plies| plies > position.plies_to_fifty_moves() as usize) {
+        if score.plies_to_proof().is_some_and(|plies| plies > position.plies_to_fifty_moves() as usize) {
             // The fifty-move rule may come first this time.
             score = score.clamp_to_evaluation();
         }

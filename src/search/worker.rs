@@ -17,6 +17,7 @@ use crate::chess::{Game, Move, Position};
 use crate::eval::nnue::Network;
 use crate::eval::{Evaluation, Evaluator, Score};
 use crate::platform::CpuLevel;
+use crate::tablebase::{Probing, Ranking};
 
 /// The nodes between two looks at the clock and the stop signals: about a third of a millisecond.
 const NODES_PER_POLL: u64 = 1024;
@@ -28,12 +29,18 @@ pub struct Task {
     pub control: Control,
     pub table: Arc<Table>,
     pub lines: usize,
+    /// What a draw costs the side to move at the root, in score units.
+    pub contempt: i32,
+    pub probing: Probing,
+    /// What the tablebases say of the root's moves.
+    pub ranking: Ranking,
     pub overhead: Duration,
     pub params: Params,
     pub cpu: CpuLevel,
     pub started: Instant,
     /// Each thread adds its nodes when it polls, which is seldom enough for one counter to serve all.
     pub nodes: AtomicU64,
+    pub tablebase_hits: AtomicU64,
     /// Set when the main thread is done, for the helpers to follow.
     pub finished: AtomicBool,
 }
@@ -97,6 +104,8 @@ pub struct Search<'a, S: Simd> {
     pub stack: Stack,
     pub path: Path,
     pub budget: Budget,
+    /// The tablebases are asked about positions with at most this many men.
+    pub tablebase_men: u32,
     /// Set when enough thinking was done on the opponent's time to move as soon as ours starts.
     pub has_pondered_enough: bool,
     pub root_depth: i32,
@@ -135,6 +144,8 @@ impl<'a, S: Simd> Search<'a, S> {
             path: Path::new(&task.game),
             // Helpers mind the hard limit too, since on a crowded machine the main thread may not get its turn in time.
             budget: Budget { soft: budget.soft.filter(|_| is_main), ..budget },
+            // Where the root's ranks see to the result, the search is free to look for the mate.
+            tablebase_men: if task.ranking.makes_progress { 0 } else { task.probing.reach() },
             has_pondered_enough: false,
             root_depth: 0,
             deepest_ply: 0,
@@ -143,6 +154,12 @@ impl<'a, S: Simd> Search<'a, S> {
             published_nodes: 0,
             next_poll: task.limits.nodes.unwrap_or(u64::MAX).min(NODES_PER_POLL),
         }
+    }
+
+    /// What a draw is worth to the side that moves at `ply`.
+    #[inline(always)]
+    pub fn draw(&self, ply: usize) -> Score {
+        if ply.is_multiple_of(2) { Score::DRAW - self.task.contempt } else { Score::DRAW + self.task.contempt }
     }
 
     /// Plays `mv`, lets `search` score the new position, and takes the move back whatever happens.

@@ -7,7 +7,7 @@ use crate::notation::diagram;
 
 pub fn board(game: &Game) -> Vec<String> {
     let position = game.position();
-    let mut lines = diagram::plain(position);
+    let mut lines = diagram::plain(position, Color::White);
     let checkers: String = position.threats().checkers.map(|square| format!(" {square}")).collect();
     lines.extend([
         format!("Fen: {position}"),

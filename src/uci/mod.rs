@@ -11,6 +11,7 @@ mod output;
 mod reader;
 mod reply;
 mod session;
+mod settings;
 
 use std::io::{self, BufRead, Write};
 use std::sync::mpsc;

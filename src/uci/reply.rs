@@ -3,7 +3,8 @@
 use std::fmt::Write;
 use std::time::Duration;
 
-use super::options::{self, Settings};
+use super::options;
+use super::settings::Settings;
 use crate::chess::Variant;
 use crate::engine::{Line, Report};
 use crate::eval::{Chances, Verdict};
@@ -41,13 +42,14 @@ pub fn info(report: &Report, settings: &Settings) -> impl Iterator<Item = String
             return format!("info depth 0 {}", score(line, settings));
         }
         let mut text = format!(
-            "info depth {} seldepth {} multipv {rank} {} nodes {} nps {} hashfull {} time {} pv",
+            "info depth {} seldepth {} multipv {rank} {} nodes {} nps {} hashfull {} tbhits {} time {} pv",
             line.depth,
             line.selective_depth,
             score(line, settings),
             report.nodes,
             report.nodes_per_second(),
             report.table_fullness,
+            report.tablebase_hits,
             report.elapsed.as_millis(),
         );
         for &mv in &line.moves {

@@ -4,8 +4,8 @@ use std::sync::mpsc::Receiver;
 use std::time::Instant;
 
 use super::go::Go;
-use super::options::Settings;
 use super::output::Output;
+use super::settings::Settings;
 use super::{command, inspect, reply};
 use crate::chess::{Game, perft_until};
 use crate::engine::{Engine, Event, Report};
@@ -62,6 +62,7 @@ impl<'a, 'w> Session<'a, 'w> {
     fn change(&mut self, change: impl FnOnce(&mut Settings)) {
         let mut settings = self.settings.clone();
         change(&mut settings);
+        settings.follow_changes_from(&self.settings);
         match self.engine.set_options(settings.engine.clone()) {
             Ok(()) => self.settings = settings,
             Err(error) => self.output.error(format_args!("{error}; the old value stays")),
@@ -86,14 +87,17 @@ impl<'a, 'w> Session<'a, 'w> {
             // The client's clock has run since the command, unless that only queued behind another search.
             control.start_clock(received.max(self.last_search_end));
         }
+        self.report_on_files();
         let answer = match self.game().cloned() {
             Some(game) => {
                 let (limits, complaints) = go.limits(game.position());
                 complaints.iter().for_each(|cause| self.output.error(cause));
-                reply::best_move(&self.search(&game, &limits, control), self.settings.variant)
+                let is_analysis = self.settings.is_analysing || go.is_infinite() || limits.mate.is_some();
+                reply::best_move(&self.search(&game, &limits, control, is_analysis), self.settings.variant)
             }
             None => reply::NO_MOVE.to_owned(),
         };
+        self.report_on_files();
         control.wait_until(|control| control.is_stopped() || !go.is_infinite() && control.time_used().is_some());
         // The reader must know that the search is over before the client does.
         control.stop();
@@ -101,10 +105,18 @@ impl<'a, 'w> Session<'a, 'w> {
         self.last_search_end = Instant::now();
     }
 
-    fn search(&mut self, game: &Game, limits: &Limits, control: &Control) -> Report {
+    fn report_on_files(&mut self) {
+        let (output, settings) = (self.output, &mut self.settings);
+        settings.tablebase_notice.take().into_iter().for_each(|notice| output.notice(notice));
+        // Bots name a folder that is seldom there, so this is no error.
+        settings.engine.probing.tables.take_errors().into_iter().for_each(|error| output.notice(error));
+        settings.book_error.take().into_iter().for_each(|error| output.error(error));
+    }
+
+    fn search(&mut self, game: &Game, limits: &Limits, control: &Control, is_analysis: bool) -> Report {
         let (output, settings) = (self.output, &self.settings);
         let mut printed: Option<Report> = None;
-        let result = self.engine.search(game, limits, control, |event| {
+        let observer = |event: Event<'_>| {
             match event {
                 Event::Report(report) if reply::is_worth_printing(report, printed.as_ref()) => {
                     output.lines(reply::info(report, settings));
@@ -115,11 +127,15 @@ impl<'a, 'w> Session<'a, 'w> {
                     let mv = Lan(mv, settings.variant);
                     output.line(format_args!("info depth {depth} currmove {mv} currmovenumber {number}"));
                 }
+                Event::BookMove(mv) => output.notice(format_args!("book move {}", Lan(mv, settings.variant))),
+                Event::BookFailed(error) => output.error(error),
             }
             if output.is_closed() {
                 control.stop();
             }
-        });
+        };
+        let think = if is_analysis { Engine::search } else { Engine::play };
+        let result = think(&mut self.engine, game, limits, control, observer);
         if printed.is_none_or(|printed| printed.lines != result.lines || printed.nodes != result.nodes) {
             output.lines(reply::info(&result, settings));
         }

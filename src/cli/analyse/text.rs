@@ -14,7 +14,7 @@ fn for_white(position: &Position, line: &Line) -> (Verdict, Chances) {
 
 pub fn heading(game: &Game) -> Vec<String> {
     let position = game.position();
-    let mut lines = diagram::plain(position);
+    let mut lines = diagram::plain(position, Color::White);
     let state =
         game.outcome().map_or(format!("{} to move.", position.turn()), |outcome| format!("Game over: {outcome}."));
     lines.extend([String::new(), position.to_string(), state]);

@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 
 use super::effort::Resources;
 use super::source::{self, Positions, Source};
+use crate::chess::Color;
 use crate::mate::{Solution, Stipulation};
 use crate::notation::diagram;
 use crate::notation::epd::Record;
@@ -63,7 +64,7 @@ pub fn run(arguments: Arguments, options: Options) -> Result<()> {
         Source::One(record) => {
             let answer = solve(&mut Engine::with_options(options)?, *record, &super::stopped_by_ctrl_c()?)?;
             if format == Format::Text {
-                writeln!(io::stdout(), "{}\n", diagram::plain(&answer.record.position).join("\n"))?;
+                writeln!(io::stdout(), "{}\n", diagram::plain(&answer.record.position, Color::White).join("\n"))?;
             }
             Ok(print(&answer)?)
         }

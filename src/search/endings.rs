@@ -1,0 +1,55 @@
+//! The search's use of the tablebases, below the root.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+use std::ops::RangeInclusive;
+use std::sync::atomic::Ordering::Relaxed;
+
+use fearless_simd::Simd;
+
+use super::node::Node;
+use super::table::{Bound, Entry, Finding};
+use super::worker::Search;
+use crate::eval::Score;
+use crate::tablebase;
+
+/// A result from the tablebases is stored as this much deeper than its node, so that it is seldom looked up again.
+const EXTRA_DEPTH: i32 = 6;
+
+impl<S: Simd> Search<'_, S> {
+    /// Ends the node if the tablebases decide it. Otherwise gives the scores that they leave possible: a mate is
+    /// better still than their win, and only searching finds it.
+    #[inline(always)]
+    pub fn consult_tablebases(&self, node: &mut Node<'_>) -> ControlFlow<Score, RangeInclusive<Score>> {
+        // The tables know nothing of the fifty-move count, so they are exact only where it starts.
+        if tablebase::is_within(node.position, self.tablebase_men)
+            && node.position.halfmove_clock() == 0
+            && node.excluded.is_none()
+            && node.depth >= self.task.probing.least_depth as i32
+            && let Some((score, bound)) = self.look_up(node)
+        {
+            if bound.settles(score, node.window.beta) && (bound != Bound::Upper || score <= node.window.alpha) {
+                let finding = Some(Finding { score, bound, depth: node.depth + EXTRA_DEPTH });
+                self.table.store(node.position, node.ply, Entry { finding, was_pv: node.was_pv, ..node.entry });
+                return Break(score);
+            }
+            if bound == Bound::Upper {
+                return Continue(-Score::INFINITE..=score);
+            }
+            node.window.alpha = node.window.alpha.max(score);
+            return Continue(score..=Score::INFINITE);
+        }
+        Continue(-Score::INFINITE..=Score::INFINITE)
+    }
+
+    #[cold]
+    fn look_up(&self, node: &Node<'_>) -> Option<(Score, Bound)> {
+        let probing = &self.task.probing;
+        let result = probing.sign_of(probing.tables.wdl(node.position)?);
+        self.task.tablebase_hits.fetch_add(1, Relaxed);
+        Some(match result {
+            1 => (Score::tablebase_win_at(node.ply), Bound::Lower),
+            -1 => (-Score::tablebase_win_at(node.ply), Bound::Upper),
+            _ => (self.draw(node.ply), Bound::Exact),
+        })
+    }
+}

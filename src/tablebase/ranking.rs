@@ -1,0 +1,93 @@
+//! Ranks the moves of a position that is in the tables. The search then chooses only among the best rank.
+
+use shakmaty_syzygy::Dtz;
+
+use super::{Probing, is_within};
+use crate::chess::{Game, Move, Outcome};
+
+/// A zeroing move must come within this many plies of the last one.
+const FIFTY_MOVES: i32 = 100;
+/// Further than any table's distance, with any clock added.
+const TOP_RANK: i32 = 1 << 20;
+
+/// What the tables say of one move, for the side that makes it.
+#[derive(Clone, Copy, Debug)]
+pub struct RankedMove {
+    pub mv: Move,
+    /// Higher is better.
+    pub rank: i32,
+    /// 1 for a win, 0 for a draw and -1 for a loss.
+    pub result: i32,
+}
+
+/// Every move of a position, or none if it is not in the tables.
+#[derive(Clone, Debug, Default)]
+pub struct Ranking {
+    pub moves: Vec<RankedMove>,
+    /// Whether the ranks alone lead a win to its end. Without the DTZ tables they only keep it.
+    pub makes_progress: bool,
+}
+
+impl Ranking {
+    pub fn new(game: &Game, probing: &Probing) -> Self {
+        if !is_within(game.position(), probing.reach()) {
+            return Self::default();
+        }
+        let mut game = game.recent();
+        let mut rank_all = |makes_progress| {
+            let moves = game.position().legal_moves().into_iter();
+            let moves = moves.map(|mv| rank(&mut game, mv, probing, makes_progress)).collect::<Option<_>>()?;
+            Some(Self { moves, makes_progress })
+        };
+        rank_all(true).or_else(|| rank_all(false)).unwrap_or_default()
+    }
+
+    pub fn of(&self, mv: Move) -> Option<RankedMove> {
+        self.moves.iter().find(|ranked| ranked.mv == mv).copied()
+    }
+}
+
+fn rank(game: &mut Game, mv: Move, probing: &Probing, by_distance: bool) -> Option<RankedMove> {
+    let has_repeated = game.has_repeated();
+    game.play(mv);
+    let (distance, clock) = (distance(game, probing, by_distance), game.position().halfmove_clock());
+    let allows_repetition = has_repeated && can_draw_by_repetition(game);
+    game.undo();
+
+    let distance = distance?;
+    // The count at which the next zeroing move comes. A mate is in time whatever the count.
+    let count =
+        distance.abs() + if distance.abs() == 1 { 0 } else { clock.min(2 * FIFTY_MOVES as u32) as i32 - 1 }.max(0);
+    let is_spoilt = probing.fifty_move_rule && count > FIFTY_MOVES;
+    let (rank, result) = match distance.signum() {
+        1 if allows_repetition => (1, 0),
+        // With time in hand any win will do, and the search picks a natural one. One ply is kept for rounding.
+        1 if count < FIFTY_MOVES && !has_repeated => (TOP_RANK, 1),
+        1 => (TOP_RANK - count, i32::from(!is_spoilt)),
+        // If the winner, at half the best pace, would run out of time, it pays to hold out.
+        -1 if count - distance >= FIFTY_MOVES => (count - TOP_RANK, -i32::from(!is_spoilt)),
+        -1 => (-TOP_RANK, -1),
+        _ => (0, 0),
+    };
+    Some(RankedMove { mv, rank, result })
+}
+
+/// The DTZ of the move that has just been played, counted from before it.
+fn distance(game: &Game, probing: &Probing, by_distance: bool) -> Option<i32> {
+    let (position, tables) = (game.position(), &probing.tables);
+    Some(match game.outcome() {
+        Some(Outcome::Checkmate(_)) => 1,
+        Some(outcome) if outcome != Outcome::FiftyMoves || probing.fifty_move_rule => 0,
+        _ if by_distance && position.halfmove_clock() > 0 => Dtz(-tables.dtz(position)?).add_plies(1).0,
+        _ => Dtz::before_zeroing(-tables.wdl(position)?).0,
+    })
+}
+
+fn can_draw_by_repetition(game: &mut Game) -> bool {
+    game.position().legal_moves().into_iter().any(|mv| {
+        game.play(mv);
+        let outcome = game.outcome();
+        game.undo();
+        outcome == Some(Outcome::Repetition)
+    })
+}
