@@ -1,0 +1,16 @@
+# The build that OpenBench runs: make EXE=name [EVALFILE=/absolute/path.net]
+# In a branch for SPSA, set FEATURES to tune.
+
+EXE ?= ferz
+FEATURES ?=
+SUFFIX := $(if $(filter Windows_NT,$(OS)),.exe)
+
+ifdef EVALFILE
+export EVALFILE
+export RUSTFLAGS += --cfg given_network
+endif
+
+.PHONY: all
+all:
+	+cargo build --release --locked --package ferz --features "$(FEATURES)" --target-dir ../target
+	cp "../target/release/ferz$(SUFFIX)" "$(EXE)$(SUFFIX)"

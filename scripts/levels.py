@@ -1,0 +1,54 @@
+#!/usr/bin/env python3
+"""Measures the levels by games, through match.py.
+
+ladder    each level against the one that is --step higher
+anchors   levels against a peer engine at the same UCI_Elo
+"""
+
+import argparse
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+LOWEST, HIGHEST = 500, 3000
+
+
+def limited(command: str, elo: int) -> str:
+    return f"{shlex.quote(command)} option.UCI_LimitStrength=true option.UCI_Elo={elo}"
+
+
+def play(first: str, second: str, args: argparse.Namespace) -> str:
+    """The first engine's result. Weak players throw away won games, so nothing is adjudicated."""
+    command = [sys.executable, str(Path(__file__).with_name("match.py")), first, second, "--play-out"]
+    command += ["--book", args.book, "--games", str(args.games), "--tc", args.tc, "--hash", "1", "--seed", args.seed]
+    output = subprocess.check_output(command, text=True)
+    elo, share = re.findall(r"^Elo: ([^,]+)", output, re.MULTILINE)[-1], re.findall(r"\(([\d.]+) %\)", output)[-1]
+    return f"{float(share):.1f}%, {elo} Elo, {output.count('on time')} lost on time"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("test", choices=["ladder", "anchors"])
+    parser.add_argument("ratings", nargs="*", type=int, help="the lower levels of the ladder, or the anchors")
+    parser.add_argument("--book", required=True, help="an EPD file of balanced openings")
+    parser.add_argument("--ferz", default="target/release/ferz")
+    parser.add_argument("--peer", default="/usr/games/stockfish")
+    parser.add_argument("--step", type=int, default=300)
+    parser.add_argument("--games", type=int, default=200)
+    parser.add_argument("--tc", default="60+0.6", help="Ferz's levels need little of it, but a peer may use it all")
+    parser.add_argument("--seed", default="1")
+    args = parser.parse_args()
+
+    if args.test == "ladder":
+        for elo in args.ratings or [*range(LOWEST, HIGHEST - args.step, args.step), HIGHEST - args.step]:
+            result = play(limited(args.ferz, elo + args.step), limited(args.ferz, elo), args)
+            print(f"{elo + args.step} against {elo}: {result}", flush=True)
+    else:
+        for elo in args.ratings or [1500, 2000, 2500]:
+            print(f"{elo} against the peer: {play(limited(args.ferz, elo), limited(args.peer, elo), args)}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
