@@ -117,3 +117,16 @@ fn random_commands_get_one_move_for_each_go() {
     }
     assert_eq!(best_moves(&talk(input + "quit\n")).len(), searches);
 }
+
+#[test]
+fn missing_files_are_named_once_at_the_search_in_words_that_xboard_survives() {
+    let options = ["SyzygyPath value no tables", "BookFile value no book", "OwnBook value true"];
+    let options = options.map(|option| format!("setoption name {option}\n")).concat();
+    assert_eq!(talk(format!("{options}isready\n")), "readyok\n");
+    let output = talk(format!("{options}go depth 1\n{options}go depth 1\n"));
+    assert_eq!(
+        ["no tables", "no book", "No such file"].map(|text| output.matches(text).count()),
+        [1, 1, 0],
+        "{output}"
+    );
+}

@@ -39,13 +39,14 @@ const fn habits(sight: f64, candidates: f64, tolerance: f64, carelessness: f64) 
 }
 
 /// The habits at some ratings, from games that `scripts/levels.py` plays. Those between are interpolated.
-const SCALE: [(u32, Habits); 6] = [
-    (500, habits(1.0, 10.0, 150.0, 0.5)),
-    (1_000, habits(1.0, 8.0, 90.0, 0.2)),
-    (1_500, habits(1.5, 7.0, 50.0, 0.06)),
-    (2_000, habits(3.0, 5.0, 28.0, 0.01)),
-    (2_500, habits(5.5, 4.0, 14.0, 0.0)),
-    (3_000, habits(9.0, 3.0, 5.0, 0.0)),
+const SCALE: [(u32, Habits); 7] = [
+    (500, habits(1.0, 10.0, 140.0, 0.44)),
+    (1_000, habits(1.2, 8.0, 76.0, 0.15)),
+    (1_500, habits(2.4, 6.0, 36.0, 0.03)),
+    (1_750, habits(3.7, 5.0, 23.0, 0.012)),
+    (2_000, habits(5.7, 4.0, 13.0, 0.002)),
+    (2_500, habits(8.0, 3.0, 7.5, 0.0)),
+    (3_000, habits(10.5, 2.0, 4.0, 0.0)),
 ];
 
 impl Level {

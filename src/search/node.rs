@@ -129,7 +129,7 @@ impl<S: Simd> Search<'_, S> {
         if !PV && let Some(score) = self.table_cutoff(node) {
             return Ok(score);
         }
-        let possible = match self.consult_tablebases(node) {
+        let possible = match self.consult_tablebases::<PV>(node) {
             Continue(possible) => possible,
             Break(score) => return Ok(score),
         };

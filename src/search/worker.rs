@@ -106,6 +106,8 @@ pub struct Search<'a, S: Simd> {
     pub budget: Budget,
     /// The tablebases are asked about positions with at most this many men.
     pub tablebase_men: u32,
+    /// How often they have been asked, with or without success.
+    pub lookups: u64,
     /// Set when enough thinking was done on the opponent's time to move as soon as ours starts.
     pub has_pondered_enough: bool,
     pub root_depth: i32,
@@ -146,6 +148,7 @@ impl<'a, S: Simd> Search<'a, S> {
             budget: Budget { soft: budget.soft.filter(|_| is_main), ..budget },
             // Where the root's ranks see to the result, the search is free to look for the mate.
             tablebase_men: if task.ranking.makes_progress { 0 } else { task.probing.reach() },
+            lookups: 0,
             has_pondered_enough: false,
             root_depth: 0,
             deepest_ply: 0,

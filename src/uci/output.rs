@@ -6,6 +6,13 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard};
 
+/// XBoard gives up an engine that prints one of the system's phrases on the left, taking it for a failed start.
+const REWORDED: [(&str, &str); 3] = [
+    ("No such file or directory", "it does not exist"),
+    ("Permission denied", "no permission"),
+    ("not found", "missing"),
+];
+
 pub struct Output<'a>(Mutex<Streams<'a>>);
 
 struct Streams<'a> {
@@ -50,6 +57,7 @@ impl<'a> Output<'a> {
     }
 
     pub fn notice(&self, text: impl Display) {
+        let text = REWORDED.iter().fold(text.to_string(), |text, (phrase, instead)| text.replace(phrase, instead));
         self.line(format_args!("info string {text}"));
     }
 
