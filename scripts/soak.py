@@ -44,7 +44,9 @@ ROUNDS = (
 
 def command_for(round_: Round, games: int, args: argparse.Namespace) -> list[str]:
     cores_each = 2 * round_.threads if round_.ponders else round_.threads
-    command = ["cutechess-cli"] if round_.ponders else ["fastchess", "-check-mate-pvs", "-config", f"outname={os.devnull}"]
+    command = (
+        ["cutechess-cli"] if round_.ponders else ["fastchess", "-check-mate-pvs", "-config", f"outname={os.devnull}"]
+    )
     for name in "AB":
         command += ["-engine", f"cmd={args.ferz.resolve()}", f"name={name}"]
     command += ["-each", "proto=uci", round_.clock, f"option.Threads={round_.threads}"]

@@ -178,6 +178,16 @@ impl Board {
         capturers
     }
 
+    /// The squares that hold something else on the `other` board.
+    #[inline(always)]
+    pub fn squares_unlike(&self, other: &Self) -> Bitboard {
+        let mut unlike = (self.colors[0] ^ other.colors[0]) | (self.colors[1] ^ other.colors[1]);
+        for (own, others) in self.roles.into_iter().zip(other.roles) {
+            unlike |= own ^ others;
+        }
+        unlike
+    }
+
     /// Every man and its square.
     pub fn pieces(&self) -> impl Iterator<Item = (Piece, Square)> {
         Piece::ALL.into_iter().flat_map(|piece| self.men(piece.color(), piece.role()).map(move |at| (piece, at)))

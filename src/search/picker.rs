@@ -67,8 +67,16 @@ impl Picker {
         self.stage == Stage::BadNoisy
     }
 
-    #[simd]
+    /// The next move. Its place in the table starts loading while the node decides whether to search it.
+    #[inline(always)]
     pub fn next<S: Simd>(&mut self, search: &Search<'_, S>, position: &Position, ply: usize) -> Option<Move> {
+        let mv = self.pick(search, position, ply)?;
+        search.table.prefetch_after(position, mv);
+        Some(mv)
+    }
+
+    #[simd]
+    fn pick<S: Simd>(&mut self, search: &Search<'_, S>, position: &Position, ply: usize) -> Option<Move> {
         if self.stage == Stage::TableMove {
             self.stage = Stage::ListNoisy;
             if let Some(mv) = self.table_move

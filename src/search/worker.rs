@@ -177,7 +177,6 @@ impl<'a, S: Simd> Search<'a, S> {
         if self.nodes >= self.next_poll {
             self.poll()?;
         }
-        self.table.prefetch_after(position, mv);
         let mut child = *position;
         self.play(self.simd, &mut child, ply, mv);
         let result = search(self, &child);

@@ -7,7 +7,7 @@ use fearless_simd_macros::simd;
 use super::features::{self, View};
 use super::kernels::{self, Lanes, Tile};
 use super::{ACTIVATION_ONE, LOGIT_PER_PAWN, Network, OUTPUT_ONE};
-use crate::chess::{Board, Color, Move, Piece, Position, Role, Square};
+use crate::chess::{Color, Move, Piece, Position, Role, Square};
 use crate::eval::{MAX_PLY, Score};
 
 /// The network's raw output for one pawn.
@@ -61,10 +61,10 @@ struct Step {
     is_summed: [bool; 2],
 }
 
-/// The last accumulator summed from scratch in one view, and its board: the next one differs by only a few men.
+/// The last accumulator summed from scratch in one view, and its position: the next one differs by only a few men.
 #[derive(Clone)]
 struct CachedView {
-    board: Board,
+    position: Option<Position>,
     sums: Vec<Tile>,
 }
 
@@ -80,7 +80,7 @@ pub struct Accumulators {
 impl Accumulators {
     pub fn new(network: Network) -> Self {
         let sums = bytemuck::zeroed_vec(2 * (MAX_PLY + 1) * network.tiles_per_row());
-        let empty = CachedView { board: Board::default(), sums: bytemuck::zeroed_vec(network.tiles_per_row()) };
+        let empty = CachedView { position: None, sums: bytemuck::zeroed_vec(network.tiles_per_row()) };
         let cache = std::array::from_fn(|_| empty.clone());
         Self { network, steps: [Step::default(); MAX_PLY + 1], top: 0, sums, cache }
     }
@@ -101,13 +101,13 @@ impl Accumulators {
         self.top -= 1;
     }
 
-    /// The network's output for `board`, which is the end of the line, in score units.
+    /// The network's output for `position`, which is the end of the line, in score units.
     #[simd]
-    pub fn correction<S: Simd>(&mut self, simd: S, board: &Board) -> i32 {
+    pub fn correction<S: Simd>(&mut self, simd: S, position: &Position) -> i32 {
         for color in Color::ALL {
-            self.catch_up(simd, board, color);
+            self.catch_up(simd, position, color);
         }
-        let (us, bucket) = (board.turn(), features::bucket(board));
+        let (us, bucket) = (position.turn(), features::bucket(position));
         let accumulators = [&self.sums[self.span(self.top, us)], &self.sums[self.span(self.top, !us)]];
         let sum = kernels::weigh(simd, accumulators, self.network.output(bucket));
         let output = i64::from(sum) + i64::from(self.network.output_bias[bucket]) * i64::from(ACTIVATION_ONE);
@@ -122,12 +122,12 @@ impl Accumulators {
 
     /// Brings one side's accumulator up to date from the last summed one, or failing that from the cache.
     #[inline(always)]
-    fn catch_up<S: Simd>(&mut self, simd: S, board: &Board, color: Color) {
-        let view = View::new(color, board.king(color));
+    fn catch_up<S: Simd>(&mut self, simd: S, position: &Position, color: Color) {
+        let view = View::new(color, position.king(color));
         let mut summed = self.top;
         while !self.steps[summed].is_summed[color as usize] {
             if self.steps[summed].change.is_none_or(|change| change.changes_view_of(color)) {
-                return self.refresh(simd, board, color, view);
+                return self.refresh(simd, position, color, view);
             }
             summed -= 1;
         }
@@ -154,18 +154,22 @@ impl Accumulators {
     }
 
     #[simd]
-    fn refresh<S: Simd>(&mut self, simd: S, board: &Board, color: Color, view: View) {
+    fn refresh<S: Simd>(&mut self, simd: S, position: &Position, color: Color, view: View) {
         let span = self.span(self.top, color);
         let cached = &mut self.cache[view.index()];
         let (mut added, mut removed) = (ArrayVec::<_, 32>::new(), ArrayVec::<_, 32>::new());
-        for piece in Piece::ALL {
-            let (now, then) = (board.men(piece.color(), piece.role()), cached.board.men(piece.color(), piece.role()));
-            for square in now & !then {
-                added.push(self.network.row(view.feature(piece, square)));
+        let row = |position: &Position, square| {
+            self.network.row(view.feature(position.piece_at(square).expect("the square is occupied"), square))
+        };
+        let mut changed = position.occupied();
+        if let Some(earlier) = &cached.position {
+            changed = position.squares_unlike(earlier);
+            for square in changed & earlier.occupied() {
+                removed.push(row(earlier, square));
             }
-            for square in then & !now {
-                removed.push(self.network.row(view.feature(piece, square)));
-            }
+        }
+        for square in changed & position.occupied() {
+            added.push(row(position, square));
         }
         for (index, (tile, copy)) in cached.sums.iter_mut().zip(&mut self.sums[span]).enumerate() {
             let mut lanes = Lanes::load(simd, tile);
@@ -178,7 +182,7 @@ impl Accumulators {
             lanes.store(tile);
             lanes.store(copy);
         }
-        cached.board = *board;
+        cached.position = Some(*position);
         self.steps[self.top].is_summed[color as usize] = true;
     }
 }

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
-use fearless_simd::{i16x32, i32x16};
+use fearless_simd::{i8x64, i16x32, i32x16};
 
 use super::ACTIVATION_ONE;
 
@@ -12,6 +12,11 @@ const VECTORS: usize = 4;
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub struct Tile([[i16; 32]; VECTORS]);
+
+/// A tile of input weights. They are bytes, since fetching them takes longer than adding them.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct ByteTile([[i8; 64]; VECTORS / 2]);
 
 /// A tile in registers.
 #[derive(Clone, Copy)]
@@ -25,15 +30,21 @@ impl<S: Simd> Lanes<S> {
     }
 
     #[inline(always)]
-    pub fn add(&mut self, simd: S, tile: &Tile) {
-        for (sum, term) in self.0.iter_mut().zip(Self::load(simd, tile).0) {
+    fn widen(simd: S, tile: &ByteTile) -> Self {
+        let ((a, b), (c, d)) = (i8x64::simd_from(simd, tile.0[0]).widen(), i8x64::simd_from(simd, tile.0[1]).widen());
+        Self([a, b, c, d])
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, simd: S, tile: &ByteTile) {
+        for (sum, term) in self.0.iter_mut().zip(Self::widen(simd, tile).0) {
             *sum += term;
         }
     }
 
     #[inline(always)]
-    pub fn subtract(&mut self, simd: S, tile: &Tile) {
-        for (sum, term) in self.0.iter_mut().zip(Self::load(simd, tile).0) {
+    pub fn subtract(&mut self, simd: S, tile: &ByteTile) {
+        for (sum, term) in self.0.iter_mut().zip(Self::widen(simd, tile).0) {
             *sum -= term;
         }
     }
@@ -51,8 +62,8 @@ impl<S: Simd> Lanes<S> {
 pub fn update<S: Simd, const ADDED: usize, const REMOVED: usize>(
     simd: S,
     parent: &[Tile],
-    added: [&[Tile]; ADDED],
-    removed: [&[Tile]; REMOVED],
+    added: [&[ByteTile]; ADDED],
+    removed: [&[ByteTile]; REMOVED],
     child: &mut [Tile],
 ) {
     for (index, tile) in child.iter_mut().enumerate() {

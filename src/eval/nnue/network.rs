@@ -1,7 +1,7 @@
 //! The network's weights, and their file format.
 //!
-//! A file is a 64-byte header and then rows of `width` little-endian 16-bit weights: one row per feature, and
-//! for each bucket a row for the side to move and one for the other side. The king's row serves as the bias.
+//! A file is a 64-byte header and then rows of `width` weights: a row of bytes for each feature, and for each bucket two
+//! rows of little-endian 16-bit numbers, for the side to move and for the other side. The king's row serves as the bias.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -9,12 +9,12 @@ use std::fmt;
 use bytemuck::{Pod, Zeroable};
 
 use super::features::{BUCKETS, FEATURES};
-use super::kernels::Tile;
+use super::kernels::{ByteTile, Tile};
 
 /// A network's width is a multiple of this.
-pub const WIDTH_STEP: usize = size_of::<Tile>() / 2;
+pub const WIDTH_STEP: usize = size_of::<ByteTile>();
 /// The integer that stands for 1 in an accumulator.
-pub const ACTIVATION_ONE: i16 = 255;
+pub const ACTIVATION_ONE: i16 = 127;
 /// The integer that stands for 1 in an output weight.
 pub const OUTPUT_ONE: i16 = 128;
 /// No output weight is larger, so that its product with an activation fits 16 bits.
@@ -22,8 +22,8 @@ pub const OUTPUT_LIMIT: i16 = i16::MAX / ACTIVATION_ONE;
 /// The network's output is in log odds of winning. One pawn of the material count adds this much to them.
 pub const LOGIT_PER_PAWN: f64 = 0.75;
 
-const ROWS: usize = FEATURES + 2 * BUCKETS;
-const MAGIC: [u8; 20] = *b"Ferz network, v. 2\r\n";
+const BYTES_PER_NEURON: usize = FEATURES + 2 * BUCKETS * size_of::<i16>();
+const MAGIC: [u8; 20] = *b"Ferz network, v. 3\r\n";
 
 const _: () = assert!(cfg!(target_endian = "little"), "the weights are used in place");
 
@@ -48,10 +48,10 @@ static EMBEDDED: &Aligned<[u8]> = &Aligned(*include_bytes!("default.net"));
 #[cfg(given_network)]
 static EMBEDDED: &Aligned<[u8]> = &Aligned(*include_bytes!(env!("EVALFILE")));
 
-const EMBEDDED_TILES_PER_ROW: usize = EMBEDDED.0.len() / size_of::<Tile>() / ROWS;
+const EMBEDDED_TILES_PER_ROW: usize = EMBEDDED.0.len() / BYTES_PER_NEURON / WIDTH_STEP;
 const _: () = assert!(
     matches!(EMBEDDED.0.first_chunk(), Some(&MAGIC))
-        && EMBEDDED.0.len() == size_of::<Header>() + ROWS * EMBEDDED_TILES_PER_ROW * size_of::<Tile>(),
+        && EMBEDDED.0.len() == size_of::<Header>() + EMBEDDED_TILES_PER_ROW * WIDTH_STEP * BYTES_PER_NEURON,
     "the file to embed is not a network of this version of Ferz"
 );
 
@@ -73,7 +73,7 @@ pub enum NetworkError {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Weights {
     /// A row for each feature.
-    pub input: Vec<Vec<i16>>,
+    pub input: Vec<Vec<i8>>,
     /// For each bucket, a row for the side to move and one for the other side.
     pub output: Vec<Vec<i16>>,
     /// In units of one over [`ACTIVATION_ONE`] times [`OUTPUT_ONE`].
@@ -86,7 +86,8 @@ impl Weights {
         let width = self.input[0].len() as u64;
         let header = Header { magic: MAGIC, checksum: 0, width, output_bias: self.output_bias };
         let mut bytes = bytemuck::bytes_of(&header).to_vec();
-        bytes.extend(self.input.iter().chain(&self.output).flatten().flat_map(|weight| weight.to_le_bytes()));
+        bytes.extend(self.input.iter().flatten().flat_map(|weight| weight.to_le_bytes()));
+        bytes.extend(self.output.iter().flatten().flat_map(|weight| weight.to_le_bytes()));
         let checksum = crc32fast::hash(&bytes[CHECKED_FROM..]);
         bytes[MAGIC.len()..CHECKED_FROM].copy_from_slice(&checksum.to_le_bytes());
         bytes
@@ -96,7 +97,8 @@ impl Weights {
 /// A network ready for use. The default is the one inside the program, which costs nothing to create or clone.
 #[derive(Clone)]
 pub struct Network {
-    tiles: Cow<'static, [Tile]>,
+    input: Cow<'static, [ByteTile]>,
+    output: Cow<'static, [Tile]>,
     tiles_per_row: usize,
     checksum: u32,
     pub(super) output_bias: [i32; BUCKETS],
@@ -105,7 +107,8 @@ pub struct Network {
 impl Default for Network {
     fn default() -> Self {
         let (header, rows) = EMBEDDED.0.split_at(size_of::<Header>());
-        Self::new(bytemuck::from_bytes(header), Cow::Borrowed(bytemuck::cast_slice(rows)))
+        let (input, output) = split_layers(rows);
+        Self::new(bytemuck::from_bytes(header), bytemuck::cast_slice(input).into(), bytemuck::cast_slice(output).into())
     }
 }
 
@@ -122,8 +125,9 @@ impl fmt::Debug for Network {
 }
 
 impl Network {
-    fn new(header: &Header, tiles: Cow<'static, [Tile]>) -> Self {
-        Self { tiles_per_row: tiles.len() / ROWS, tiles, checksum: header.checksum, output_bias: header.output_bias }
+    fn new(header: &Header, input: Cow<'static, [ByteTile]>, output: Cow<'static, [Tile]>) -> Self {
+        let Header { checksum, output_bias, .. } = *header;
+        Self { tiles_per_row: input.len() / FEATURES, input, output, checksum, output_bias }
     }
 
     /// Reads the content of a network file.
@@ -134,20 +138,20 @@ impl Network {
             return Err(NetworkError::Format);
         }
         let is_valid_width = header.width > 0 && header.width.is_multiple_of(WIDTH_STEP as u64);
-        if !is_valid_width || header.width.checked_mul(2 * ROWS as u64) != Some(rows.len() as u64) {
+        if !is_valid_width || header.width.checked_mul(BYTES_PER_NEURON as u64) != Some(rows.len() as u64) {
             return Err(NetworkError::Size(bytes.len(), header.width));
         }
         if crc32fast::hash(&bytes[CHECKED_FROM..]) != header.checksum {
             return Err(NetworkError::Checksum);
         }
-        Ok(Self::new(&header, Cow::Owned(bytemuck::pod_collect_to_vec(rows))))
+        let (input, output) = split_layers(rows);
+        Ok(Self::new(&header, bytemuck::pod_collect_to_vec(input).into(), bytemuck::pod_collect_to_vec(output).into()))
     }
 
     /// The numbers in plain form.
     pub fn weights(&self) -> Weights {
-        let mut input: Vec<_> =
-            self.tiles.chunks(self.tiles_per_row).map(|row| bytemuck::cast_slice(row).to_vec()).collect();
-        let output = input.split_off(FEATURES);
+        let input = self.input.chunks(self.tiles_per_row).map(|row| bytemuck::cast_slice(row).to_vec()).collect();
+        let output = self.output.chunks(self.tiles_per_row).map(|row| bytemuck::cast_slice(row).to_vec()).collect();
         Weights { input, output, output_bias: self.output_bias }
     }
 
@@ -159,15 +163,20 @@ impl Network {
 
     /// What a feature adds to an accumulator.
     #[inline(always)]
-    pub(super) fn row(&self, feature: usize) -> &[Tile] {
-        &self.tiles[feature * self.tiles_per_row()..][..self.tiles_per_row()]
+    pub(super) fn row(&self, feature: usize) -> &[ByteTile] {
+        &self.input[feature * self.tiles_per_row()..][..self.tiles_per_row()]
     }
 
     /// The output weights for the side to move and for the other side.
     #[inline(always)]
     pub(super) fn output(&self, bucket: usize) -> [&[Tile]; 2] {
-        [self.row(FEATURES + 2 * bucket), self.row(FEATURES + 2 * bucket + 1)]
+        let width = self.tiles_per_row();
+        self.output[2 * bucket * width..][..2 * width].split_at(width).into()
     }
+}
+
+fn split_layers(rows: &[u8]) -> (&[u8], &[u8]) {
+    rows.split_at(rows.len() / BYTES_PER_NEURON * FEATURES)
 }
 
 #[test]

@@ -21,8 +21,7 @@ pub const SHARED_ROWS: usize = OUTPUT_BIAS_ROW + 1;
 
 pub const INPUT_SCALE: f32 = ACTIVATION_ONE as f32;
 const OUTPUT_SCALE: f32 = OUTPUT_ONE as f32;
-/// Thirty-two men must fit a 16-bit accumulator.
-pub const INPUT_LIMIT: i16 = i16::MAX / 32;
+pub const INPUT_LIMIT: i16 = i8::MAX as i16;
 const STARTING_INPUT: f32 = 0.06;
 const STARTING_OUTPUT: f32 = 0.02;
 
@@ -85,8 +84,9 @@ impl Model {
     /// Takes over a network that is no wider. Any further neurons start with no say, so the scores stay the same.
     pub fn adopt(&mut self, weights: &Weights) {
         self.0.iter_mut().for_each(|slice| slice[OUTPUT_ROWS..SHARED_ROWS].fill(Row::zeroed()));
-        for (row, integers) in weights.input.iter().chain(&weights.output).enumerate() {
-            for (neuron, &integer) in integers.iter().enumerate() {
+        let input = weights.input.iter().map(|row| Vec::from_iter(row.iter().map(|&weight| i16::from(weight))));
+        for (row, integers) in input.chain(weights.output.clone()).enumerate() {
+            for (neuron, integer) in integers.into_iter().enumerate() {
                 self.0[neuron / SLICE_WIDTH][row].0[neuron % SLICE_WIDTH] = f32::from(integer) / scale_of(row);
             }
         }
@@ -113,7 +113,9 @@ impl Model {
         };
         let bias = |bucket: usize| (self.0[0][OUTPUT_BIAS_ROW].0[bucket] * INPUT_SCALE * OUTPUT_SCALE).round() as i32;
         Weights {
-            input: (0..FEATURES).map(|row| inputs.iter().flat_map(|slice| slice[row].0).collect()).collect(),
+            input: (0..FEATURES)
+                .map(|row| inputs.iter().flat_map(|slice| slice[row].0).map(|weight| weight as i8).collect())
+                .collect(),
             output: (OUTPUT_ROWS..OUTPUT_BIAS_ROW).map(output).collect(),
             output_bias: std::array::from_fn(bias),
         }
