@@ -1,16 +1,22 @@
 #!/usr/bin/env python3
-"""Times Ferz and its peers side by side, on Linux. Runs take turns, and each figure is the best of `--rounds`.
+"""Measures Ferz and a peer engine side by side, on Linux. Runs take turns, and each rate is the best of `--rounds`.
 
-perft     leaves a second against three crates and the peer engine
-search    nodes a second against the peer engine, or against another build of Ferz
-threads   nodes a second on two threads, against one thread and against two processes
+elo       a match, through match.py
+search    nodes a second
+perft     leaves a second, also against three crates
+mates     the shortest mates that `go mate` finds
 latency   launch to first move, peak memory, and the answer to `stop`
+size      the size of the program
+threads   nodes a second on two threads, against one thread and against two processes
 batch     `ferz analyse` against a python-chess script that drives the peer on as many cores
+
+With none named, all are run.
 """
 
 import argparse
 import os
 import re
+import shutil
 import statistics
 import subprocess
 import tempfile
@@ -23,6 +29,8 @@ from typing import Self
 
 import chess
 import chess.engine
+import match
+from chart import Figure, draw
 
 PEERS_PACKAGE = Path(__file__).resolve().parent.parent / "benches/peers"
 CRATES = ("cozy-chess", "chess", "shakmaty")
@@ -36,6 +44,9 @@ POSITIONS = (  # Two openings, two middlegames and two endings, each with a perf
 )
 SEARCH_MILLISECONDS = 200
 BATCH_NODES = 1000
+MATE_MILLISECONDS = 100
+LONGEST_MATE = 12
+EVERY_NTH_MATE = 10
 
 
 class Engine:
@@ -75,15 +86,17 @@ def best_of(rounds: int, measures: dict[str, Callable[[], float]]) -> dict[str, 
     return {name: max(run[name] for run in runs) for name in measures}
 
 
-def report(title: str, rates: list[dict[str, float]]) -> None:
-    """Prints the geometric mean of each rate, and how many times that the first one is."""
+def report(title: str, rates: list[dict[str, float]]) -> Figure:
+    """Prints the geometric mean of each rate, and how many times that the first one is. The last is the peer's."""
     means = {name: statistics.geometric_mean(rate[name] for rate in rates) for name in rates[0]}
     print(title)
     for name, mean in means.items():
         print(f"  {name:<32} {mean / 1e6:8.2f}   first / this = {next(iter(means.values())) / mean:.2f}")
+    ours, *_, theirs = means.values()
+    return Figure(title, ours / 1e6, theirs / 1e6)
 
 
-def perft(args: argparse.Namespace) -> None:
+def perft(args: argparse.Namespace) -> list[Figure]:
     native = {**os.environ, "RUSTFLAGS": "-C target-cpu=native"}
     subprocess.run(["cargo", "build", "--quiet", "--release"], cwd=PEERS_PACKAGE, env=native, check=True)
     commands = {"ferz": [args.ferz, "perft"]} | {
@@ -105,7 +118,7 @@ def perft(args: argparse.Namespace) -> None:
             counts[args.peer] = partial(peer.ask, f"position fen {fen}\ngo perft {depth}", "Nodes searched")
             leaves = int(counts["ferz"]())
             rates.append(best_of(args.rounds, {name: partial(rate, count, leaves) for name, count in counts.items()}))
-    report("Million leaves a second", rates)
+    return [report("Perft, million leaves a second", rates)]
 
 
 def search_rate(engine: Engine, fen: str, threads: int = 1) -> float:
@@ -113,16 +126,16 @@ def search_rate(engine: Engine, fen: str, threads: int = 1) -> float:
     return float(re.findall(r" nps (\d+)", engine.ask(f"go movetime {SEARCH_MILLISECONDS}", "bestmove"))[-1])
 
 
-def search(args: argparse.Namespace) -> None:
+def search(args: argparse.Namespace) -> list[Figure]:
     with Engine(args.ferz) as ferz, Engine(args.peer) as peer:
         rates = [
             best_of(args.rounds, {"ferz": partial(search_rate, ferz, fen), args.peer: partial(search_rate, peer, fen)})
             for fen, _ in POSITIONS
         ]
-    report("Million nodes a second", rates)
+    return [report("Million nodes a second", rates)]
 
 
-def threads(args: argparse.Namespace) -> None:
+def threads(args: argparse.Namespace) -> list[Figure]:
     with Engine(args.ferz) as first, Engine(args.ferz) as second, ThreadPoolExecutor() as pool:
 
         def measures(fen: str) -> dict[str, Callable[[], float]]:
@@ -133,9 +146,10 @@ def threads(args: argparse.Namespace) -> None:
             }
 
         report("Million nodes a second", [best_of(args.rounds, measures(fen)) for fen, _ in POSITIONS])
+    return []
 
 
-def latency(args: argparse.Namespace) -> None:
+def latency(args: argparse.Namespace) -> list[Figure]:
     def measure(command: str) -> tuple[float, int, float]:
         launch = time.perf_counter()
         with Engine(command) as engine:
@@ -148,12 +162,50 @@ def latency(args: argparse.Namespace) -> None:
         return first_move, int(re.findall(r"VmHWM:\s+(\d+)", status)[0]), stop
 
     runs = [{command: measure(command) for command in (args.ferz, args.peer)} for _ in range(args.rounds)]
+    medians, largest = [], []
     for command in runs[0]:
         first_moves, peaks, stops = zip(*(run[command] for run in runs), strict=True)
         print(
             f"{command}: first move {1000 * statistics.median(first_moves):.1f} ms (median), "
             f"peak {max(peaks) / 1024:.0f} MB, stop {1000 * max(stops):.2f} ms (slowest)"
         )
+        medians.append(1000 * statistics.median(first_moves))
+        largest.append(max(peaks) / 1024)
+    return [
+        Figure("Milliseconds from launch to a first move", medians[0], medians[1], less_is_better=True),
+        Figure("Peak memory in MB", largest[0], largest[1], less_is_better=True),
+    ]
+
+
+def size(args: argparse.Namespace) -> list[Figure]:
+    ours, theirs = (os.path.getsize(shutil.which(command) or command) / 2**20 for command in (args.ferz, args.peer))
+    print(f"Program size: ferz {ours:.1f} MB, {args.peer} {theirs:.1f} MB")
+    return [Figure("Program size in MB", ours, theirs, less_is_better=True)]
+
+
+def elo(args: argparse.Namespace) -> list[Figure]:
+    settings = ["--book", args.book, "--games", args.games, "--tc", args.tc, "--seed", args.seed]
+    result = match.play(args.ferz, args.peer, *settings, *["--pgn", args.pgn] * bool(args.pgn))
+    print(f"Ferz against {args.peer} at {args.tc}: {result}")
+    return [Figure(f"Elo at {args.tc} s, {args.games} games", result.elo, 0, margin=result.margin)]
+
+
+def mates(args: argparse.Namespace) -> list[Figure]:
+    lines = re.findall(r"^(.+?) bm #(-?\d+)", Path(args.problems).read_text(), re.MULTILINE)
+    problems = [(fen, int(moves)) for fen, moves in lines if abs(int(moves)) <= LONGEST_MATE][::EVERY_NTH_MATE]
+
+    def count(command: str) -> int:
+        found = []
+        with Engine(command) as engine:
+            for fen, moves in problems:
+                engine.ask(f"ucinewgame\nposition fen {fen}\nisready", "readyok")
+                output = engine.ask(f"go mate {abs(moves)} movetime {MATE_MILLISECONDS}", "bestmove")
+                kind, value = re.findall(r"score (cp|mate) (-?\d+)", output)[-1]
+                found += [int(value) == moves] * (kind == "mate")
+        print(f"{command}: {len(found)} mates in {len(problems)} problems, {sum(found)} of the shortest length")
+        return sum(found)
+
+    return [Figure(f"Shortest mates in {MATE_MILLISECONDS} ms, of {len(problems)}", count(args.ferz), count(args.peer))]
 
 
 def analyse_with_python(command: str, fens: list[str]) -> list[chess.Move]:
@@ -161,7 +213,7 @@ def analyse_with_python(command: str, fens: list[str]) -> list[chess.Move]:
         return [engine.analyse(chess.Board(fen), chess.engine.Limit(nodes=BATCH_NODES))["pv"][0] for fen in fens]
 
 
-def batch(args: argparse.Namespace) -> None:
+def batch(args: argparse.Namespace) -> list[Figure]:
     fens, cores = Path(args.book).read_text().splitlines()[: args.positions], os.cpu_count() or 1
     with tempfile.NamedTemporaryFile("w") as file, ProcessPoolExecutor(cores) as pool:
         print(*fens, sep="\n", file=file, flush=True)
@@ -170,22 +222,34 @@ def batch(args: argparse.Namespace) -> None:
         ours, _ = timed(lambda: subprocess.check_output(command))
         theirs, _ = timed(lambda: list(pool.map(partial(analyse_with_python, args.peer), shares)))
     print(f"{len(fens)} positions on {cores} cores: ferz {ours:.2f} s, python-chess with {args.peer} {theirs:.2f} s")
+    return []
 
 
 def main() -> None:
-    comparisons = {comparison.__name__: comparison for comparison in (perft, search, threads, latency, batch)}
+    comparisons = {each.__name__: each for each in (elo, search, perft, mates, latency, size, threads, batch)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("comparisons", nargs="+", choices=comparisons)
+    parser.add_argument("names", nargs="*", metavar="comparison")
     parser.add_argument("--ferz", default="target/release/ferz")
     parser.add_argument("--peer", default="/usr/games/stockfish")
+    parser.add_argument("--chart", help="draw the figures into this picture")
     parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--book", help="for batch: a file with a FEN on each line")
+    parser.add_argument("--book", help="for elo and batch: a file with a FEN on each line")
     parser.add_argument("--positions", type=int, default=10_000, help="for batch: how many of them to use")
+    parser.add_argument("--games", type=int, default=1000, help="for elo")
+    parser.add_argument("--tc", default="2+0.02", help="for elo: seconds and increment")
+    parser.add_argument("--seed", default="1", help="for elo: decides the openings")
+    parser.add_argument("--pgn", help="for elo: append the games to this file")
+    parser.add_argument("--problems", help="for mates: an EPD file with 'bm #N' on each line")
     args = parser.parse_args()
-    if "batch" in args.comparisons and not args.book:
-        parser.error("batch needs --book")
-    for name in args.comparisons:
-        comparisons[name](args)
+    for name in (names := args.names or list(comparisons)):
+        needed = {"elo": "book", "batch": "book", "mates": "problems"}.get(name)
+        if name not in comparisons:
+            parser.error(f"there is no comparison '{name}'")
+        if needed and not getattr(args, needed):
+            parser.error(f"{name} needs --{needed}")
+    figures = [figure for name in names for figure in comparisons[name](args)]
+    if args.chart and figures:
+        draw(figures, Path(args.peer).name, args.chart)
 
 
 if __name__ == "__main__":

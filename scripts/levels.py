@@ -6,11 +6,9 @@ anchors   levels against a peer engine at the same UCI_Elo
 """
 
 import argparse
-import re
 import shlex
-import subprocess
-import sys
-from pathlib import Path
+
+import match
 
 LOWEST, HIGHEST = 500, 3000
 
@@ -19,13 +17,10 @@ def limited(command: str, elo: int) -> str:
     return f"{shlex.quote(command)} option.UCI_LimitStrength=true option.UCI_Elo={elo}"
 
 
-def play(first: str, second: str, args: argparse.Namespace) -> str:
+def play(first: str, second: str, args: argparse.Namespace) -> match.Result:
     """The first engine's result. Weak players throw away won games, so nothing is adjudicated."""
-    command = [sys.executable, str(Path(__file__).with_name("match.py")), first, second, "--play-out"]
-    command += ["--book", args.book, "--games", str(args.games), "--tc", args.tc, "--hash", "1", "--seed", args.seed]
-    output = subprocess.check_output(command, text=True)
-    elo, share = re.findall(r"^Elo: ([^,]+)", output, re.MULTILINE)[-1], re.findall(r"\(([\d.]+) %\)", output)[-1]
-    return f"{float(share):.1f}%, {elo} Elo, {output.count('on time')} lost on time"
+    settings = ["--book", args.book, "--games", args.games, "--tc", args.tc, "--hash", 1, "--seed", args.seed]
+    return match.play(first, second, "--play-out", *settings)
 
 
 def main() -> None:

@@ -11,9 +11,12 @@ Arguments after `--` go to fastchess as they are.
 
 import argparse
 import os
+import re
 import shlex
 import shutil
+import subprocess
 import sys
+from dataclasses import dataclass
 from pathlib import Path
 
 SPRT_GAME_LIMIT = 100_000
@@ -25,7 +28,7 @@ def engine_arguments(description: str, label: str) -> list[str]:
     return ["-engine", f"cmd={shutil.which(command) or command}", f"name={label}-{Path(command).stem}", *settings]
 
 
-def main() -> None:
+def fastchess_command(words: list[str]) -> list[str]:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("first")
     parser.add_argument("second")
@@ -40,8 +43,8 @@ def main() -> None:
     parser.add_argument("--play-out", action="store_true", help="adjudicate nothing")
     parser.add_argument("--seed", default="1", help="decides the order of the openings")
     parser.add_argument("--pgn", help="append the games to this file")
-    split = sys.argv.index("--") if "--" in sys.argv else len(sys.argv)
-    args = parser.parse_args(sys.argv[1:split])
+    split = words.index("--") if "--" in words else len(words)
+    args = parser.parse_args(words[:split])
 
     fastchess = shutil.which("fastchess") or sys.exit("fastchess is not on PATH: see github.com/Disservin/fastchess")
     games = SPRT_GAME_LIMIT if args.sprt else args.games
@@ -58,8 +61,34 @@ def main() -> None:
         command += ADJUDICATION.split()
     if args.pgn:
         command += ["-pgnout", f"file={args.pgn}"]
-    os.execv(fastchess, command + sys.argv[split + 1 :])
+    return command + words[split + 1 :]
+
+
+@dataclass
+class Result:
+    """A match as the first engine sees it. The margin is 95%."""
+
+    elo: float
+    margin: float
+    won: int
+    drawn: int
+    lost: int
+    forfeits: int
+
+    def __str__(self) -> str:
+        percent = 100 * (self.won + self.drawn / 2) / (self.won + self.drawn + self.lost)
+        games = f"{self.won} won, {self.drawn} drawn, {self.lost} lost; {self.forfeits} on time"
+        return f"{percent:.1f}%, {self.elo:+.0f} +/- {self.margin:.0f} Elo ({games})"
+
+
+def play(*words: object) -> Result:
+    """Plays the match that these command-line words describe, in silence."""
+    output = subprocess.check_output(fastchess_command([str(word) for word in words]), text=True)
+    elo, margin = map(float, re.findall(r"^Elo: (\S+) \+/- ([^,]+)", output, re.MULTILINE)[-1])
+    won, lost, drawn = map(int, re.findall(r"Wins: (\d+), Losses: (\d+), Draws: (\d+)", output)[-1])
+    return Result(elo, margin, won, drawn, lost, output.count("loses on time"))
 
 
 if __name__ == "__main__":
-    main()
+    command = fastchess_command(sys.argv[1:])
+    os.execv(command[0], command)

@@ -14,10 +14,13 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+from match import ADJUDICATION
+
 FAULT = re.compile(r"warning|on time|illegal|disconnect|stall|ERROR|premature", re.IGNORECASE)
-ADJUDICATION = "-resign movecount=3 score=500 twosided=true -draw movenumber=34 movecount=8 score=10"
 # Stacks and lists still reach new heights in late games.
 ALLOWED_GROWTH_KB = 1024
+# With no file of openings, fastchess warns.
+START_POSITION = Path(__file__).with_name("start.epd")
 
 
 @dataclass
@@ -31,11 +34,11 @@ class Round:
 
 
 ROUNDS = (
-    Round(20, "tc=0.5+0.005", start="book"),
-    Round(20, "tc=0.5+0.005", start="endings"),
-    Round(25, "tc=0.5"),
-    Round(10, "tc=0.5", start="endings", adjudicates=False),
-    Round(10, "tc=40/0.3"),
+    Round(10, "tc=0.5+0.005", start="book"),
+    Round(30, "tc=0.5+0.005", start="endings"),
+    Round(15, "tc=0.5"),
+    Round(15, "tc=0.5", start="endings", adjudicates=False),
+    Round(15, "tc=40/0.3", start="endings"),
     Round(5, "st=0.025", start="endings"),
     Round(5, "tc=0.5+0.005", start="endings", threads=2),
     Round(5, "tc=0.5+0.005", start="book", ponders=True),
@@ -53,8 +56,8 @@ def command_for(round_: Round, games: int, args: argparse.Namespace) -> list[str
     command += [f"option.SyzygyPath={args.syzygy.resolve()}", *["ponder"] * round_.ponders]
     if round_.start == "book":
         command += ["option.OwnBook=true", f"option.BookFile={args.book.resolve()}"]
-    else:
-        command += ["-openings", f"file={getattr(args, round_.start)}", "format=epd", "order=random"]
+    starts = {"openings": args.openings, "endings": args.endings, "book": START_POSITION}[round_.start]
+    command += ["-openings", f"file={starts}", "format=epd", "order=random"]
     command += ["-games", "1", "-rounds", str(games), "-concurrency", str((os.cpu_count() or 2) // cores_each)]
     return command + ADJUDICATION.split() * round_.adjudicates
 
