@@ -13,9 +13,9 @@ mkdir -p target/pgo
 folder="$(cd target/pgo && { pwd -W 2>/dev/null || pwd; })"
 rm -f "$folder"/*.profraw
 
-# Given only to the last step of the build, the flags would miss the library, where the search is.
+# The flags are joined by a control character, so that the folder's name may have spaces.
 build() {
-    CARGO_ENCODED_RUSTFLAGS="$1" cargo build --release --locked --package ferz --target-dir "$folder"
+    CARGO_ENCODED_RUSTFLAGS="$(IFS=$'\x1f' && echo "$*")" cargo build --release --locked --package ferz --target-dir "$folder"
 }
 
 build "-Cprofile-generate=$folder"
@@ -28,5 +28,7 @@ for level in avx512 avx2 sse4.2 sse2 neon; do
 done
 # Without --sparse, code that did not run here would be taken for cold, and be slow on the CPUs that need it.
 "$profdata" merge --sparse --output "$folder/ferz.profdata" "$folder"/*.profraw
-build "-Cprofile-use=$folder/ferz.profdata"
+# Left alone, LLVM inlines every hot step into the node, which makes the search slower than with no profile.
+build "-Cprofile-use=$folder/ferz.profdata" \
+    -Cllvm-args=-inline-enable-cost-benefit-analysis=false -Cllvm-args=-hot-callsite-threshold=250
 "$folder/release/ferz" bench

@@ -24,10 +24,10 @@ jobs:
         shell: bash
     steps:
       - uses: actions/checkout@v5
-      - run: rustup default stable && rustup update stable --no-self-update && rustup component add llvm-tools
+      - run: rustup default stable && rustup update stable --no-self-update
       - run: cargo test --locked
-      - run: scripts/pgo.sh
-      - run: scripts/package.sh "target/pgo/release/ferz${{ matrix.suffix }}" "ferz-$GITHUB_REF_NAME-${{ matrix.system }}"
+      - run: cargo build --release --locked
+      - run: scripts/package.sh "target/release/ferz${{ matrix.suffix }}" "ferz-$GITHUB_REF_NAME-${{ matrix.system }}"
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.system }}
