@@ -160,3 +160,17 @@ fn after_a_repetition_the_winner_takes_the_shortest_way() {
     let distance = |mv| -tables.dtz(&game.position().after(mv)).unwrap();
     assert_eq!(Some(distance(mv)), game.position().legal_moves().into_iter().map(distance).filter(|&d| d > 0).min());
 }
+
+#[test]
+#[ignore = "needs ../shared"]
+fn no_line_throws_its_result_away() {
+    let (tables, mut random) = (tables(), Random::seed_from_u64(6));
+    let mut engine = engine(probing(tables.clone()), 1);
+    for _ in 0..200 {
+        let mut position = won_position(&tables, 99, &mut random);
+        for mv in engine.analyse(&Game::from(position), &Limits::depth(4)).lines.remove(0).moves {
+            position.play(mv);
+            assert_eq!(tables.wdl(&position).unwrap().signum(), [1, -1][position.turn() as usize], "{position}");
+        }
+    }
+}

@@ -14,8 +14,8 @@ use crate::eval::{Evaluator, Verdict};
 const CLUB_ELO: u32 = 1_200;
 const BY_HEART: Habits = habits(12.0, 1.0, 1.0, 0.0);
 /// What a mate is worth in centipawns, and what each move to it takes off.
-const MATE_WORTH: f64 = 100_000.0;
-const MATE_DELAY: f64 = 500.0;
+const MATE_WORTH: i32 = 200_000;
+const MATE_DELAY: i32 = 500;
 
 /// A playing strength below the engine's best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,11 +72,11 @@ impl Level {
     }
 
     pub(super) fn habits_in(self, position: &Position) -> Habits {
-        let elo = match position.side(!position.turn()).several() {
-            true => self.0,
-            false if self.0 < CLUB_ELO => 2 * self.0,
-            false => return BY_HEART,
-        };
+        let faces_lone_king = !position.side(!position.turn()).several();
+        if faces_lone_king && self.0 >= CLUB_ELO {
+            return BY_HEART;
+        }
+        let elo = if faces_lone_king { 2 * self.0 } else { self.0 };
         let above = SCALE.partition_point(|&(rating, _)| rating < elo).max(1);
         let ((low_elo, low), (high_elo, high)) = (SCALE[above - 1], SCALE[above]);
         let share = f64::from(elo - low_elo) / f64::from(high_elo - low_elo);
@@ -115,17 +115,23 @@ impl Habits {
             next if next.is_checkmate() => (mv, Verdict::Mate(1)),
             next => (mv, -options.evaluation.verdict(evaluator.explain(&next, options.cpu).total, &next)),
         };
-        Some(self.choose(&Vec::from_iter(moves.iter().map(glance)), |&(_, verdict)| verdict, random).0)
+        let mut looks = Vec::from_iter(moves.iter().map(glance));
+        looks.sort_by_key(|&(_, verdict)| -worth(verdict));
+        looks.truncate(self.candidates());
+        Some(self.choose(&looks, |&(_, verdict)| verdict, random).0)
     }
 
     /// One of some `choices`, the better ones more often.
     pub fn choose<'a, T>(&self, choices: &'a [T], verdict: impl Fn(&T) -> Verdict, random: &mut impl Rng) -> &'a T {
-        let worth = |choice: &T| match verdict(choice) {
-            Verdict::Centipawns(centipawns) => f64::from(centipawns),
-            Verdict::Mate(moves) => MATE_WORTH.copysign(moves.into()) - MATE_DELAY * f64::from(moves),
-        };
-        let best = choices.iter().map(worth).fold(f64::MIN, f64::max);
-        let weight = |choice: &T| ((worth(choice) - best) / self.tolerance).exp();
+        let best = choices.iter().map(|choice| worth(verdict(choice))).max().unwrap_or_default();
+        let weight = |choice: &T| (f64::from(worth(verdict(choice)) - best) / self.tolerance).exp();
         choices.choose_weighted(random, weight).expect("the best choice weighs 1")
+    }
+}
+
+fn worth(verdict: Verdict) -> i32 {
+    match verdict {
+        Verdict::Centipawns(centipawns) => centipawns,
+        Verdict::Mate(moves) => MATE_WORTH * moves.signum() - MATE_DELAY * moves,
     }
 }

@@ -79,12 +79,15 @@ pub enum Event<'a> {
 }
 
 impl Line {
-    /// Replays a variation, and cuts it where the game would end.
+    /// Replays a variation, and cuts it where the game would end or the tablebases refute it.
     fn new(variation: &Variation, request: &Request<'_>, evaluation: Evaluation) -> Self {
         let root = request.game;
         let mut game = root.recent();
         let mut moves = Vec::new();
         for &mv in &variation.moves {
+            if !moves.is_empty() && request.probing.is_mistake(game.position(), mv) {
+                break;
+            }
             moves.push(mv);
             game.play(mv);
             if game.outcome().is_some() {
@@ -103,10 +106,8 @@ impl Line {
             Some(plies) if !shows_its_mate(plies) => Bound::Upper,
             _ => bound,
         };
-        let is_certain_draw = known
-            .map_or(score == Score::DRAW - request.manner.contempt && game.outcome().is_some(), |known| {
-                known.result == 0
-            });
+        let ends_drawn = score == Score::DRAW - request.manner.contempt && game.outcome().is_some();
+        let is_certain_draw = known.map_or(ends_drawn, |known| known.result == 0);
         Self {
             moves,
             verdict: evaluation.verdict(score, root.position()),

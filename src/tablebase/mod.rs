@@ -13,7 +13,7 @@ use std::{env, fmt};
 use shakmaty::{ByColor, ByRole, CastlingMode, Chess, FromSetup, PositionError};
 use shakmaty_syzygy::{SyzygyError, Tablebase};
 
-use crate::chess::{Color, Position, Role};
+use crate::chess::{Color, Move, Position, Role};
 use files::Files;
 pub use files::TablebaseError;
 pub(crate) use ranking::Ranking;
@@ -125,6 +125,13 @@ impl Probing {
     /// The most men that a lookup can succeed with.
     pub(crate) fn reach(&self) -> u32 {
         self.most_men.min(self.tables.most_men())
+    }
+
+    /// Whether the tables show that a move throws away a win or a draw.
+    pub(crate) fn is_mistake(&self, position: &Position, mv: Move) -> bool {
+        let result = |position: &Position| Some(self.tables.wdl(position)?.signum());
+        is_within(position, self.reach())
+            && result(position).zip(result(&position.after(mv))).is_some_and(|(ours, theirs)| -theirs < ours)
     }
 
     /// 1 for a win, 0 for a draw and -1 for a loss.

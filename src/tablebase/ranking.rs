@@ -5,10 +5,8 @@ use shakmaty_syzygy::Dtz;
 use super::{Probing, is_within};
 use crate::chess::{Game, Move, Outcome};
 
-/// A zeroing move must come within this many plies of the last one.
-const FIFTY_MOVES: i32 = 100;
-/// Further than any table's distance, with any clock added.
-const TOP_RANK: i32 = 1 << 20;
+/// Wins rank near this, and losses near its negative. It is beyond any table's distance.
+const DECIDED: i32 = 1 << 20;
 
 /// What the tables say of one move, for the side that makes it.
 #[derive(Clone, Copy, Debug)]
@@ -50,23 +48,22 @@ impl Ranking {
 fn rank(game: &mut Game, mv: Move, probing: &Probing, by_distance: bool) -> Option<RankedMove> {
     let has_repeated = game.has_repeated();
     game.play(mv);
-    let (distance, clock) = (distance(game, probing, by_distance), game.position().halfmove_clock());
+    let (distance, next) = (distance(game, probing, by_distance), *game.position());
     let allows_repetition = has_repeated && can_draw_by_repetition(game);
     game.undo();
 
     let distance = distance?;
-    // The count at which the next zeroing move comes. A mate is in time whatever the count.
-    let count =
-        distance.abs() + if distance.abs() == 1 { 0 } else { clock.min(2 * FIFTY_MOVES as u32) as i32 - 1 }.max(0);
-    let is_spoilt = probing.fifty_move_rule && count > FIFTY_MOVES;
+    // The plies by which the next zeroing move comes before the fifty-move rule does.
+    let spare = next.plies_to_fifty_moves() as i32 + i32::from(next.halfmove_clock() > 0) - distance.abs();
+    let is_in_time = spare >= 0 || !probing.fifty_move_rule;
     let (rank, result) = match distance.signum() {
         1 if allows_repetition => (1, 0),
         // With time in hand any win will do, and the search picks a natural one. One ply is kept for rounding.
-        1 if count < FIFTY_MOVES && !has_repeated => (TOP_RANK, 1),
-        1 => (TOP_RANK - count, i32::from(!is_spoilt)),
+        1 if spare > 0 && !has_repeated || next.is_checkmate() => (2 * DECIDED, 1),
+        1 => (DECIDED + spare, i32::from(is_in_time)),
         // If the winner, at half the best pace, would run out of time, it pays to hold out.
-        -1 if count - distance >= FIFTY_MOVES => (count - TOP_RANK, -i32::from(!is_spoilt)),
-        -1 => (-TOP_RANK, -1),
+        -1 if spare <= distance.abs() => (-DECIDED - spare, -i32::from(is_in_time)),
+        -1 => (-2 * DECIDED, -1),
         _ => (0, 0),
     };
     Some(RankedMove { mv, rank, result })
