@@ -37,7 +37,7 @@ def main() -> None:
     args = parser.parse_args()
 
     if args.test == "ladder":
-        for elo in args.ratings or [*range(LOWEST, HIGHEST - args.step, args.step), HIGHEST - args.step]:
+        for elo in args.ratings or sorted({LOWEST, *range(HIGHEST - args.step, LOWEST, -args.step)}):
             result = play(limited(args.ferz, elo + args.step), limited(args.ferz, elo), args)
             print(f"{elo + args.step} against {elo}: {result}", flush=True)
     else:
