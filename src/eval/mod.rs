@@ -13,6 +13,9 @@ use nnue::{Accumulators, Network};
 pub use score::{MAX_PLY, Score};
 pub use win_model::{Chances, Verdict, WinModel};
 
+/// Among many queens, as no game has them, the network can stray far enough to cancel any lead.
+const LARGEST_CORRECTION: i32 = 15 * Score::PAWN;
+
 /// What the search takes a position to be worth.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Evaluation {
@@ -98,7 +101,8 @@ impl Evaluator {
         if let Some(score) = endgame::against_lone_king(position) {
             return score.clamp_to_evaluation();
         }
-        endgame::scale(position, material(position) + self.correction(simd, position)).clamp_to_evaluation()
+        let correction = self.correction(simd, position).clamp(-LARGEST_CORRECTION, LARGEST_CORRECTION);
+        endgame::scale(position, material(position) + correction).clamp_to_evaluation()
     }
 
     /// The parts of the static score of any position, for the side to move.
