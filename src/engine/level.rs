@@ -41,10 +41,10 @@ const fn habits(sight: f64, candidates: f64, tolerance: f64, carelessness: f64) 
 /// The habits at some ratings, from games that `scripts/levels.py` plays. Those between are interpolated.
 const SCALE: [(u32, Habits); 7] = [
     (500, habits(1.0, 7.0, 85.0, 0.7)),
-    (1_000, habits(1.1, 6.0, 47.0, 0.23)),
-    (1_500, habits(2.0, 5.0, 32.0, 0.05)),
-    (1_750, habits(4.0, 5.0, 20.0, 0.01)),
-    (2_000, habits(6.6, 3.0, 10.0, 0.0)),
+    (1_000, habits(1.3, 6.0, 44.0, 0.17)),
+    (1_500, habits(2.8, 5.0, 27.0, 0.03)),
+    (1_750, habits(4.5, 4.0, 18.0, 0.008)),
+    (2_000, habits(6.3, 3.0, 10.5, 0.002)),
     (2_500, habits(8.7, 3.0, 6.0, 0.0)),
     (3_000, habits(11.5, 2.0, 2.0, 0.0)),
 ];
