@@ -107,10 +107,16 @@ impl Game {
         self.repeatable_keys().filter(|&key| key == self.current.key()).count()
     }
 
-    /// Whether any position has stood twice since the last capture or pawn move.
-    pub fn has_repeated(&self) -> bool {
+    /// The keys of the positions that have stood at least twice since the last capture or pawn move.
+    pub fn repeated_keys(&self) -> impl Iterator<Item = Key> {
         let keys = || self.repeatable_keys().chain([self.current.key()]);
-        keys().enumerate().any(|(index, key)| keys().take(index).any(|earlier| earlier == key))
+        let stood_before = move |&(index, key): &(usize, Key)| keys().take(index).any(|earlier| earlier == key);
+        keys().enumerate().filter(stood_before).map(|(_, key)| key)
+    }
+
+    /// Whether `next`, the position after some move, has stood before.
+    pub fn has_seen(&self, next: &Position) -> bool {
+        self.repeatable_keys().any(|key| key == next.key())
     }
 
     /// How the game has ended, counting the draws that a player may claim.

@@ -111,16 +111,11 @@ fn is_mate_within(report: &Report, moves: u8) -> bool {
 
 /// In a game, unlike in a problem, the defender can claim draws.
 fn terms_of_play(game: &Game, first_moves: &[Move], moves: u8) -> Terms {
-    let (position, keys) = (game.position(), Vec::from_iter(game.repeatable_keys().chain([game.position().key()])));
+    let position = game.position();
     Terms {
         kind: Kind::Direct,
         first_moves: first_moves.iter().copied().filter(|&mv| position.is_legal(mv)).collect(),
-        drawn: keys
-            .iter()
-            .enumerate()
-            .filter(|&(index, key)| keys[..index].contains(key))
-            .map(|(_, &key)| key)
-            .collect(),
+        drawn: game.repeated_keys().collect(),
         minds_clock: position.plies_to_fifty_moves() <= 2 * u32::from(moves),
     }
 }

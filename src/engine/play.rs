@@ -102,8 +102,7 @@ impl Engine {
         };
         let mut moves = book.moves(position)?;
         // A book knows no history, and would follow a loop into a draw.
-        let repeats = |mv| game.repeatable_keys().any(|key| key == position.after(mv).key());
-        moves.retain(|found| allowed.contains(&found.mv) && !repeats(found.mv));
+        moves.retain(|found| allowed.contains(&found.mv) && !game.has_seen(&position.after(found.mv)));
         let choice = match style.book_choice {
             BookChoice::Best => moves.first(),
             BookChoice::Weighted => moves.choose_weighted(random, |found| u32::from(found.weight)).ok(),

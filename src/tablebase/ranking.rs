@@ -31,10 +31,11 @@ impl Ranking {
         if !is_within(game.position(), probing.reach()) {
             return Self::default();
         }
-        let mut game = game.recent();
+        let (mut game, has_repeated) = (game.recent(), game.repeated_keys().next().is_some());
         let mut rank_all = |makes_progress| {
             let moves = game.position().legal_moves().into_iter();
-            let moves = moves.map(|mv| rank(&mut game, mv, probing, makes_progress)).collect::<Option<_>>()?;
+            let moves =
+                moves.map(|mv| rank(&mut game, mv, probing, makes_progress, has_repeated)).collect::<Option<_>>()?;
             Some(Self { moves, makes_progress })
         };
         rank_all(true).or_else(|| rank_all(false)).unwrap_or_default()
@@ -45,8 +46,7 @@ impl Ranking {
     }
 }
 
-fn rank(game: &mut Game, mv: Move, probing: &Probing, by_distance: bool) -> Option<RankedMove> {
-    let has_repeated = game.has_repeated();
+fn rank(game: &mut Game, mv: Move, probing: &Probing, by_distance: bool, has_repeated: bool) -> Option<RankedMove> {
     game.play(mv);
     let (distance, next) = (distance(game, probing, by_distance), *game.position());
     let allows_repetition = has_repeated && can_draw_by_repetition(game);

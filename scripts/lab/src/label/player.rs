@@ -37,7 +37,7 @@ impl Player {
             self.0.push(position, mv);
             let score = -self.settle(simd, &next, -(bar - bonus));
             self.0.pop();
-            if score + bonus > bar && game.repeatable_keys().all(|key| key != next.key()) {
+            if score + bonus > bar && !game.has_seen(&next) {
                 (best, bar) = ((mv, score), score + bonus);
             }
         }
