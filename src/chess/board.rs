@@ -144,9 +144,10 @@ impl Board {
 
     #[inline(always)]
     fn clear(&mut self, squares: Bitboard) {
-        for men in self.roles.iter_mut().chain(&mut self.colors) {
+        for men in &mut self.roles {
             *men &= !squares;
         }
+        self.colors = [self.colors[0] & !squares, self.colors[1] & !squares];
     }
 
     #[inline(always)]

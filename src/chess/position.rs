@@ -7,6 +7,7 @@ use super::{Bitboard, Board, Color, Key, Keys, Move, MoveFilter, MoveList, Piece
 
 /// A [`Board`] with its clocks, keys and threats. Read one from a FEN with `parse`; the default is the start position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(align(64))]
 pub struct Position {
     board: Board,
     squares: [Option<Piece>; 64],

@@ -20,10 +20,18 @@ impl Position {
         if surplus < 0 || surplus >= at_stake || mv.is_castling() {
             return surplus >= 0;
         }
+        // The threats settle most exchanges. A move uncovers an attacker only if that one attacked the mover.
+        let threats = self.threats();
+        if mv.is_plain() && (threats.by_all & (Bitboard::of(mv.from()) | to)).is_empty() {
+            return true;
+        }
+        if threats.by_pawns.contains(to) && at_stake - surplus > Role::Pawn.centipawns() {
+            return false;
+        }
 
         let mut occupied = self.occupied() & !(Bitboard::of(mv.from()) | mv.victim_square());
         // Only our own pins are known. A pinned man can still capture along its pin.
-        let pins = self.threats().pins();
+        let pins = threats.pins();
         let pinned = if pins.contains(to) { Bitboard::EMPTY } else { pins & self.side(us) };
         let mut attackers = self.attackers(to, occupied) & occupied & !pinned;
         let mut last_to_capture = us;

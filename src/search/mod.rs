@@ -17,6 +17,7 @@ mod node;
 mod params;
 mod picker;
 mod pruning;
+mod queue;
 mod quiescence;
 mod reductions;
 mod repetition;

@@ -1,28 +1,12 @@
 //! Hands out a node's moves, likeliest cutoff first. Most nodes need only the first few, so it works in stages.
 
-use arrayvec::ArrayVec;
 use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 
 use super::history::QuietKey;
+use super::queue::Queue;
 use super::worker::Search;
-use crate::chess::{Bitboard, MAX_MOVES, Move, MoveFilter, Piece, Position, Role};
-
-/// A move under its priority, in one number that compares as the priority does.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Ranked(i32);
-
-impl Ranked {
-    #[inline(always)]
-    fn new(mv: Move, priority: i32) -> Self {
-        Self((priority >> 2).clamp(i16::MIN.into(), i16::MAX.into()) << 16 | i32::from(mv.bits()))
-    }
-
-    #[inline(always)]
-    fn mv(self) -> Move {
-        Move::from_bits(self.0 as u16).expect("the low half is a move")
-    }
-}
+use crate::chess::{Bitboard, Move, MoveFilter, MoveList, Piece, Position, Role};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
@@ -48,17 +32,24 @@ pub struct Picker {
     stage: Stage,
     pub wanted: Wanted,
     table_move: Option<Move>,
-    /// The noisy moves that were put off, then used places, then from `next` on the moves still to pick from.
-    list: ArrayVec<Ranked, MAX_MOVES>,
-    put_off: usize,
-    next: usize,
+    queue: Queue,
+    /// The noisy moves that lose material, and how many of them have been handed out.
+    put_off: MoveList,
+    next_put_off: usize,
 }
 
 impl Picker {
     /// `table_move` may be illegal.
     #[inline(always)]
     pub fn new(table_move: Option<Move>, wanted: Wanted) -> Self {
-        Self { stage: Stage::TableMove, wanted, table_move, list: ArrayVec::new(), put_off: 0, next: 0 }
+        Self {
+            stage: Stage::TableMove,
+            wanted,
+            table_move,
+            queue: Queue::new(),
+            put_off: MoveList::new(),
+            next_put_off: 0,
+        }
     }
 
     /// Whether only the noisy moves that lose material are left.
@@ -91,12 +82,11 @@ impl Picker {
             self.list_noisy(search, position);
         }
         if self.stage == Stage::GoodNoisy {
-            while let Some(ranked) = self.take_best() {
-                if self.wanted == Wanted::Noisy || is_good_noisy(search, position, ranked.mv()) {
-                    return Some(ranked.mv());
+            while let Some(mv) = self.take_best(search.simd) {
+                if self.wanted == Wanted::Noisy || is_good_noisy(search, position, mv) {
+                    return Some(mv);
                 }
-                self.list[self.put_off] = ranked;
-                self.put_off += 1;
+                self.put_off.push(mv);
             }
             self.stage = Stage::Quiet;
             if self.wanted == Wanted::All {
@@ -105,29 +95,22 @@ impl Picker {
         }
         if self.stage == Stage::Quiet {
             if self.wanted == Wanted::All
-                && let Some(ranked) = self.take_best()
+                && let Some(mv) = self.take_best(search.simd)
             {
-                return Some(ranked.mv());
+                return Some(mv);
             }
-            (self.stage, self.next) = (Stage::BadNoisy, 0);
+            self.stage = Stage::BadNoisy;
         }
-        self.next += 1;
-        self.list[..self.put_off].get(self.next - 1).map(|ranked| ranked.mv())
+        self.next_put_off += 1;
+        self.put_off.get(self.next_put_off - 1).copied()
     }
 
-    /// One step of a selection sort: sorting the whole list would mostly be wasted.
     #[inline(always)]
-    fn take_best(&mut self) -> Option<Ranked> {
+    fn take_best<S: Simd>(&mut self, simd: S) -> Option<Move> {
         loop {
-            let rest = &mut self.list[self.next..];
-            let (first, best) = (*rest.first()?, Ranked(rest.iter().map(|ranked| ranked.0).max()?));
-            // Unlike looking for its index, both loops run on vectors.
-            for ranked in rest {
-                *ranked = if *ranked == best { first } else { *ranked };
-            }
-            self.next += 1;
-            if Some(best.mv()) != self.table_move {
-                return Some(best);
+            let mv = self.queue.take(simd)?;
+            if Some(mv) != self.table_move {
+                return Some(mv);
             }
         }
     }
@@ -139,9 +122,10 @@ impl Picker {
             #[inline(always)]
             |_, mv| {
                 let gain = search.params.victim_weight() * position.immediate_gain(mv);
-                self.list.push(Ranked::new(mv, gain + search.history.noisy(position, mv)));
+                self.queue.push(mv, gain + search.history.noisy(position, mv));
             },
         );
+        self.queue.close();
     }
 
     #[inline(always)]
@@ -149,6 +133,7 @@ impl Picker {
         let (us, threats, params) = (position.turn(), position.threats(), &search.params);
         let recent = search.stack.recent_moves(ply);
         let checks = position.checking_squares();
+        self.queue.clear();
         position.generate(
             MoveFilter::Quiet,
             #[inline(always)]
@@ -165,9 +150,10 @@ impl Picker {
                 let priority = search.history.quiet_order(QuietKey::new(position, Piece::new(us, role), mv), &recent)
                     + params.threat_order_bonus() * escapes
                     + params.check_order_bonus() * i32::from(checks_safely);
-                self.list.push(Ranked::new(mv, priority));
+                self.queue.push(mv, priority);
             },
         );
+        self.queue.close();
     }
 }
 

@@ -178,7 +178,7 @@ impl<'a, S: Simd> Search<'a, S> {
             self.poll()?;
         }
         let mut child = *position;
-        self.play(self.simd, &mut child, ply, mv);
+        self.play(self.simd, position, &mut child, ply, mv);
         let result = search(self, &child);
         self.evaluator.pop();
         // The root is on the path from the start.
@@ -188,8 +188,9 @@ impl<'a, S: Simd> Search<'a, S> {
         result
     }
 
+    /// Plays `mv` in `child`, a copy of `position` that is too fresh to be read quickly.
     #[simd]
-    fn play(&mut self, _simd: S, position: &mut Position, ply: usize, mv: Move) {
+    fn play(&mut self, _simd: S, position: &Position, child: &mut Position, ply: usize, mv: Move) {
         self.nodes += 1;
         let piece = position.mover(mv);
         self.stack[ply].played = Some(PieceTo::new(piece, mv.to()));
@@ -198,8 +199,8 @@ impl<'a, S: Simd> Search<'a, S> {
             self.path.push(position, false);
         }
         self.evaluator.push(position, mv);
-        position.play(mv);
-        self.corrections.prefetch(position, &self.stack.recent_moves(ply + 1));
+        child.play(mv);
+        self.corrections.prefetch(child, &self.stack.recent_moves(ply + 1));
     }
 
     /// The same as [`try_move`](Self::try_move) for a null move.
