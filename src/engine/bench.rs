@@ -28,7 +28,7 @@ pub const POSITIONS: [&str; 12] = [
 /// Searches each of [`POSITIONS`] afresh, and returns the nodes and the time that they took.
 pub fn run(engine: &mut Engine, depth: u32) -> (u64, Duration) {
     POSITIONS.iter().fold((0, Duration::ZERO), |(nodes, time), fen| {
-        engine.clear();
+        engine.warm_up();
         let position: Position = fen.parse().expect("the bench positions are valid");
         let report = engine.analyse(&Game::from(position), &Limits::depth(depth));
         (nodes + report.nodes, time + report.elapsed)

@@ -70,7 +70,7 @@ impl Engine {
             pool: new_pool(&options)?,
             prover: None,
             options,
-            is_clear: false,
+            is_clear: true,
             is_biased: false,
         })
     }
@@ -91,23 +91,33 @@ impl Engine {
             self.pool = new_pool(&options)?;
         }
         if table.is_some() || revalues || proves_otherwise {
-            self.table = table.unwrap_or_else(|| Arc::clone(&self.table));
+            if let Some(table) = table {
+                self.table = table;
+            }
             self.prover = None;
             // For a new table this fetches its pages now, rather than on the clock.
-            self.table.clear(options.threads);
+            self.clear_table(options.threads);
         }
         self.options = options;
         Ok(())
     }
 
-    /// Forgets all earlier searches, as for a new game. On a new engine it fetches the memory that the first search
-    /// would otherwise have to wait for.
+    /// Forgets all earlier searches, as for a new game.
     pub fn clear(&mut self) {
-        if !std::mem::replace(&mut self.is_clear, true) {
-            self.is_biased = false;
-            self.pool.clear();
-            self.table.clear(self.options.threads);
+        if !self.is_clear {
+            self.warm_up();
         }
+    }
+
+    /// Clears even a new engine. That fetches the memory which its first search would otherwise have to wait for.
+    pub fn warm_up(&mut self) {
+        (self.is_clear, self.is_biased) = (true, false);
+        self.pool.clear();
+        self.clear_table(self.options.threads);
+    }
+
+    fn clear_table(&mut self, threads: usize) {
+        Arc::get_mut(&mut self.table).expect("no search is running").clear(threads);
     }
 
     /// Searches the game's position until a limit is reached. With no limit it would not return: see [`Self::search`].

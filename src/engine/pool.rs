@@ -32,7 +32,12 @@ impl Helper {
         thread::Builder::new().stack_size(SEARCH_STACK_BYTES).spawn(move || {
             for order in inbox {
                 match order {
-                    Order::Search(task) => drop(outbox.send(worker.search(&task, None))),
+                    Order::Search(task) => {
+                        let lines = worker.search(&task, None);
+                        // Once all have answered, the table is the engine's alone.
+                        drop(task);
+                        let _ = outbox.send(lines);
+                    }
                     Order::Clear => worker.clear(),
                 }
             }

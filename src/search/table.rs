@@ -3,8 +3,9 @@
 //! Only 16 bits of a key are kept, and threads may interleave their writes, so an entry can belong to another position.
 //! That costs a rare wrong score; its move is always tested before it is played.
 
-use std::io;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU64, Ordering::Relaxed};
+use std::{io, thread};
 
 use bytemuck::{Pod, Zeroable};
 
@@ -20,7 +21,7 @@ const PLIES_PER_GENERATION: i32 = 6;
 const REPLACEMENT_SLACK: i32 = 4;
 /// The stored form of "no evaluation".
 const NO_EVALUATION: i16 = i16::MIN;
-/// One thread clears this many buckets in about ten milliseconds.
+/// One thread clears this many buckets in a few milliseconds.
 const BUCKETS_PER_CLEARER: usize = 1 << 21;
 
 /// How a score relates to the true value.
@@ -124,22 +125,17 @@ impl Table {
     }
 
     /// Forgets everything, with up to `threads` threads.
-    pub fn clear(&self, threads: usize) {
-        fn wipe(buckets: &[Bucket]) {
-            for bucket in buckets {
-                bucket.data.iter().for_each(|data| data.store(0, Relaxed));
-                bucket.checks.iter().for_each(|check| check.store(0, Relaxed));
+    pub fn clear(&mut self, threads: usize) {
+        let share = self.buckets.len().div_ceil(threads).max(BUCKETS_PER_CLEARER);
+        let clearers = self.buckets.len().div_ceil(share);
+        let parts = Mutex::new(self.buckets.chunks_mut(share));
+        let wipe = || std::iter::from_fn(|| parts.lock().ok()?.next()).for_each(bytemuck::fill_zeroes);
+        thread::scope(|scope| {
+            for _ in 1..clearers {
+                // A thread that cannot start leaves its part to the others.
+                let _ = thread::Builder::new().spawn_scoped(scope, wipe);
             }
-        }
-        let mut parts = self.buckets.chunks(self.buckets.len().div_ceil(threads).max(BUCKETS_PER_CLEARER));
-        let own_part = parts.next().unwrap_or_default();
-        std::thread::scope(|scope| {
-            for part in parts {
-                if std::thread::Builder::new().spawn_scoped(scope, || wipe(part)).is_err() {
-                    wipe(part);
-                }
-            }
-            wipe(own_part);
+            wipe();
         });
         self.generation.store(0, Relaxed);
     }

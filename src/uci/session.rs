@@ -41,7 +41,7 @@ impl<'a, 'w> Session<'a, 'w> {
     }
 
     pub fn serve(mut self, jobs: Receiver<Job>) {
-        self.engine.clear();
+        self.engine.warm_up();
         for job in jobs {
             match job {
                 Job::Ready => self.output.line("readyok"),

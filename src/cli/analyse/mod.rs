@@ -87,7 +87,7 @@ pub fn run(arguments: Arguments, options: Options) -> Result<()> {
         Source::One(record) => {
             let (limits, options) = arguments.effort.plan(TIME_FOR_ONE, options);
             let (question, mut engine) = (Question::new(*record, &moves)?, Engine::with_options(options)?);
-            engine.clear();
+            engine.warm_up();
             if arguments.format == Format::Text {
                 return think_aloud(&mut engine, question, &limits);
             }
