@@ -71,10 +71,7 @@ fn read_book(path: &Path, random: &mut Xoshiro256PlusPlus) -> Result<Vec<Positio
             Ok(line.map(|line| *line.game().position()))
         }))
     } else {
-        Box::new(epd::Reader::new(reader, Variant::Chess960).map(|entry| {
-            let epd::Entry { line, record, .. } = entry?;
-            Ok(record.transpose().with_context(|| format!("line {line}"))?.map(|record| record.position))
-        }))
+        Box::new(epd::Reader::new(reader, Variant::Chess960).positions().map(|position| Ok(Some(position?))))
     };
     let mut failure = Ok(());
     let readable = positions.map_while(|position| position.map_err(|error| failure = Err(error)).ok());

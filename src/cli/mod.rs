@@ -2,10 +2,11 @@
 
 mod analyse;
 mod annotate;
+mod batch;
 mod bench;
 mod book;
+mod destination;
 mod effort;
-mod endings;
 mod genfens;
 mod perft;
 mod play;
@@ -14,6 +15,7 @@ mod source;
 #[cfg(feature = "tune")]
 mod spsa;
 mod start;
+mod syzygy;
 
 use std::env;
 use std::ffi::OsString;
@@ -29,7 +31,7 @@ use crate::engine::SEARCH_STACK_BYTES;
 use crate::platform::CpuLevel;
 use crate::tablebase::Probing;
 use crate::{Control, Engine, Options, uci};
-use endings::Endings;
+use syzygy::Syzygy;
 
 /// Enough for all tablebases of up to seven men.
 const MOST_OPEN_FILES: u64 = 4096;
@@ -42,7 +44,7 @@ struct Arguments {
     #[arg(long, global = true, env = "FERZ_CPU", value_name = "LEVEL", default_value_t)]
     cpu: CpuLevel,
     #[command(flatten)]
-    endings: Endings,
+    syzygy: Syzygy,
     #[command(subcommand)]
     command: Option<Command>,
 }
@@ -102,10 +104,10 @@ fn split_openbench_command(argument: OsString) -> Vec<OsString> {
 }
 
 fn execute(arguments: Arguments) -> Result<()> {
-    let tables = arguments.endings.open()?;
+    let tables = arguments.syzygy.open()?;
     let probing = Probing { tables: tables.clone(), ..Probing::default() };
     let result = dispatch(arguments.command, Options { cpu: arguments.cpu, probing, ..Options::default() });
-    endings::report_errors(&tables);
+    syzygy::report_errors(&tables);
     result
 }
 

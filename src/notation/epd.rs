@@ -161,6 +161,15 @@ impl<'a> Reader<'a> {
             offset: 0,
         }
     }
+
+    /// The positions alone. A bad line is an error that gives its number.
+    pub fn positions(self) -> impl Iterator<Item = io::Result<Position>> {
+        let position = |Entry { line, record, .. }| {
+            let record = record.transpose().map_err(|error| io::Error::other(format!("line {line}: {error}")))?;
+            Ok(record.map(|record| record.position))
+        };
+        self.filter_map(move |entry| entry.and_then(position).transpose())
+    }
 }
 
 impl Iterator for Reader<'_> {

@@ -98,7 +98,7 @@ impl PartialEq for Tablebases {
 
 impl fmt::Debug for Tablebases {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} tablebase files of up to {} men", self.file_count(), self.most_men())
+        f.debug_struct("Tablebases").field("files", &self.file_count()).field("most_men", &self.most_men()).finish()
     }
 }
 

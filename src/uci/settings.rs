@@ -55,7 +55,8 @@ impl Settings {
 
     fn open_tablebases(&mut self) {
         let tables = self.syzygy_path.as_ref().map(Tablebases::open_list).unwrap_or_default();
-        self.tablebase_notice = (tables.file_count() > 0).then(|| format!("found {tables:?}"));
+        let (files, men) = (tables.file_count(), tables.most_men());
+        self.tablebase_notice = (files > 0).then(|| format!("found {files} tablebase files of up to {men} men"));
         self.engine.probing.tables = tables;
     }
 

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::{Answer, text};
 use crate::chess::{Move, Variant};
-use crate::cli::{printable, source};
+use crate::cli::{batch, printable};
 use crate::notation::lan::Lan;
 use crate::notation::san;
 use crate::{Bound, Line, Verdict};
@@ -55,8 +55,8 @@ impl Printer {
 
     pub fn failure(&mut self, number: u64, error: &anyhow::Error) -> io::Result<()> {
         match self.format {
-            Format::Json => writeln!(io::stdout(), "{}", source::failure_as_json(number, error)),
-            Format::Csv => self.csv_row(number, &source::failure_as_json(number, error), &Value::Null),
+            Format::Json => writeln!(io::stdout(), "{}", batch::failure_as_json(number, error)),
+            Format::Csv => self.csv_row(number, &batch::failure_as_json(number, error), &Value::Null),
             Format::Text | Format::Epd => Ok(()),
         }
     }

@@ -9,8 +9,9 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use console::Term;
 
+use super::batch;
 use super::effort::{Effort, up_to};
-use super::source::{self, Positions, Source};
+use super::source::{Positions, Source};
 use crate::chess::{Game, Move, Outcome};
 use crate::notation::epd::Record;
 use crate::notation::pgn;
@@ -103,7 +104,7 @@ pub fn run(arguments: Arguments, options: Options) -> Result<()> {
             };
             let (jobs, mut tests, mut solved) = (arguments.effort.resources.jobs(options.threads), 0, 0);
             let failures =
-                source::for_each_position(input, variant, (&options, jobs), work, |line, result| match result {
+                batch::for_each_position(input, variant, (&options, jobs), work, |line, result| match result {
                     Ok(answer) => {
                         tests += u64::from(answer.is_solved.is_some());
                         solved += u64::from(answer.is_solved == Some(true));
@@ -114,7 +115,7 @@ pub fn run(arguments: Arguments, options: Options) -> Result<()> {
             if tests > 0 {
                 printer.total(&format!("Solved {solved} of {tests}"))?;
             }
-            source::ensure_none_failed(failures, "line")
+            batch::ensure_none_failed(failures, "line")
         }
     }
 }

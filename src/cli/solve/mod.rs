@@ -7,8 +7,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
+use super::batch;
 use super::effort::Resources;
-use super::source::{self, Positions, Source};
+use super::source::{Positions, Source};
 use crate::chess::Color;
 use crate::mate::{Solution, Stipulation};
 use crate::notation::diagram;
@@ -71,16 +72,16 @@ pub fn run(arguments: Arguments, options: Options) -> Result<()> {
         Source::Many(input) => {
             let work = move |engine: &mut Engine, record| solve(engine, record, &Control::default());
             let failures =
-                source::for_each_position(input, variant, (&options, resources.jobs(1)), work, |line, result| {
+                batch::for_each_position(input, variant, (&options, resources.jobs(1)), work, |line, result| {
                     match result {
                         Ok(answer) => print(answer),
                         Err(error) if format == Format::Json => {
-                            writeln!(io::stdout(), "{}", source::failure_as_json(line, error))
+                            writeln!(io::stdout(), "{}", batch::failure_as_json(line, error))
                         }
                         Err(_) => Ok(()),
                     }
                 })?;
-            source::ensure_none_failed(failures, "line")
+            batch::ensure_none_failed(failures, "line")
         }
     }
 }

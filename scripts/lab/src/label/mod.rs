@@ -6,7 +6,7 @@ mod teacher;
 
 use std::collections::VecDeque;
 use std::fs::{self, File};
-use std::io::{ErrorKind, Write};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::thread;
@@ -83,12 +83,8 @@ pub fn run(settings: &Settings) -> Result<()> {
 
 fn read_book(path: &Path) -> Result<Vec<Position>> {
     let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
-    let mut book = Vec::new();
-    for entry in epd::Reader::new(file, Variant::Chess960) {
-        let epd::Entry { line, record, .. } = entry.with_context(|| format!("cannot read {}", path.display()))?;
-        let record = record.transpose().with_context(|| format!("{}, line {line}", path.display()))?;
-        book.extend(record.map(|record| record.position));
-    }
+    let book: io::Result<Vec<_>> = epd::Reader::new(file, Variant::Chess960).positions().collect();
+    let book = book.with_context(|| path.display().to_string())?;
     ensure!(book.iter().any(Position::can_move), "{} holds no position to play from", path.display());
     Ok(book)
 }

@@ -91,13 +91,14 @@ fn start(settings: &Settings) -> Result<Optimiser> {
     let width = settings.width;
     ensure!(width > 0 && width.is_multiple_of(WIDTH_STEP), "the width must be a multiple of {WIDTH_STEP}");
     let mut model = Model::random(width, &mut Random::seed_from_u64(settings.seed));
-    if let Some(path) = &settings.from {
+    let checkpoint = settings.output.join("checkpoint");
+    if let Some(path) = settings.from.as_ref().filter(|_| !checkpoint.exists()) {
         let read = || anyhow::Ok(Network::from_bytes(&fs::read(path)?)?.weights());
         let weights = read().with_context(|| path.display().to_string())?;
         ensure!(weights.input[0].len() <= width, "{} is wider than {width}", path.display());
         model.adopt(&weights);
     }
-    let (mut optimiser, checkpoint) = (Optimiser::new(model), settings.output.join("checkpoint"));
+    let mut optimiser = Optimiser::new(model);
     if checkpoint.exists() {
         optimiser.restore(&checkpoint)?;
     }

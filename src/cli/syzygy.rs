@@ -7,15 +7,15 @@ use anyhow::{Result, ensure};
 use crate::tablebase::Tablebases;
 
 #[derive(clap::Args)]
-pub struct Endings {
+pub struct Syzygy {
     /// Folders of Syzygy tablebases, separated as in PATH
-    #[arg(long, global = true, value_name = "FOLDERS")]
-    syzygy: Option<OsString>,
+    #[arg(long = "syzygy", global = true, value_name = "FOLDERS")]
+    folders: Option<OsString>,
 }
 
-impl Endings {
+impl Syzygy {
     pub fn open(&self) -> Result<Tablebases> {
-        let Some(list) = &self.syzygy else { return Ok(Tablebases::default()) };
+        let Some(list) = &self.folders else { return Ok(Tablebases::default()) };
         let tables = Tablebases::open_list(list);
         report_errors(&tables);
         ensure!(tables.file_count() > 0, "--syzygy names no usable tablebase");
