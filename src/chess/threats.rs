@@ -1,7 +1,7 @@
 //! What the opponent attacks and pins.
 
 use super::magic::Slider;
-use super::{Bitboard, Board, Color, Role, attacks};
+use super::{Bitboard, Board, Color, Position, Role, attacks};
 
 /// The opponent's hold on the side to move. Attacks pass through our king, which cannot step back along a check.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -67,5 +67,15 @@ impl Threats {
     #[inline(always)]
     pub fn pins(&self) -> Bitboard {
         self.diagonal_pins | self.straight_pins
+    }
+}
+
+impl Position {
+    /// The men of the side to move that a cheaper man attacks.
+    #[inline(always)]
+    pub fn outranked(&self) -> Bitboard {
+        let threats = self.threats();
+        self.officers(self.turn())
+            & (threats.by_pawns | threats.by_minors & self.role(Role::Rook) | threats.by_rooks & self.role(Role::Queen))
     }
 }

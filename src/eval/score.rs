@@ -91,10 +91,16 @@ impl Score {
         if self.is_decisive() { self - self.0.signum() * plies } else { self }
     }
 
-    /// Halfway to `bound`, for a fail-high that rests on a guess. Proofs are never blended.
+    /// The mean of `weight` parts of this score and one of `bound`. Proofs are never blended.
+    #[inline(always)]
+    pub fn blended(self, weight: i32, bound: Self) -> Self {
+        if self.is_decisive() || bound.is_decisive() { self } else { Self((weight * self.0 + bound.0) / (weight + 1)) }
+    }
+
+    /// Halfway to `bound`, for a fail-high that rests on a guess.
     #[inline(always)]
     pub fn halfway_to(self, bound: Self) -> Self {
-        if self.is_decisive() || bound.is_decisive() { self } else { Self((self.0 + bound.0) / 2) }
+        self.blended(1, bound)
     }
 }
 

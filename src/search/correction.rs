@@ -3,24 +3,40 @@
 use bytemuck::Zeroable;
 
 use super::history::{Gravity, PieceTo, RecentMoves};
-use crate::chess::Position;
+use crate::chess::{Bitboard, Position, Role};
 use crate::platform::prefetch;
 
 const ENTRIES: usize = 1 << 14;
 const LIMIT: i32 = 8_192;
-const ANGLES: usize = 5;
+const ANGLES: usize = 7;
 
 /// For each way of being similar, a bias per side to move.
 #[derive(Zeroable)]
 pub struct Corrections([[[Gravity<LIMIT>; 2]; ENTRIES]; ANGLES]);
 
-/// The pawns, each side's other men, and the last move paired with the ones 2 and 4 plies ago.
+/// The pawns, each side's other men, the minor men with the kings, the men under attack, and the last move paired with the ones 2 and 4 plies ago.
 #[inline(always)]
 fn indices(position: &Position, recent: &RecentMoves) -> [usize; ANGLES] {
     let keys = position.keys();
     let pair = |earlier| (PieceTo::index(earlier) * PieceTo::COUNT + PieceTo::index(recent[0])) % ENTRIES;
     let hashed = |key: u64| key as usize % ENTRIES;
-    [hashed(keys.pawns.0), hashed(keys.non_pawns[0].0), hashed(keys.non_pawns[1].0), pair(recent[1]), pair(recent[2])]
+    let minors = position.role(Role::Knight) | position.role(Role::Bishop) | position.role(Role::King);
+    let attacked = position.threats().by_all & position.side(position.turn());
+    [
+        hashed(keys.pawns.0),
+        hashed(keys.non_pawns[0].0),
+        hashed(keys.non_pawns[1].0),
+        scattered(minors),
+        scattered(attacked),
+        pair(recent[1]),
+        pair(recent[2]),
+    ]
+}
+
+/// Fibonacci hashing.
+#[inline(always)]
+fn scattered(squares: Bitboard) -> usize {
+    (squares.0.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - ENTRIES.ilog2())) as usize
 }
 
 impl Corrections {

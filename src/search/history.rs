@@ -117,6 +117,11 @@ impl History {
     pub fn reward_quiet(&mut self, key: QuietKey, recent: &RecentMoves, bonus: i32) {
         self.reward_butterfly(key, bonus);
         self.by_pawns[usize::from(key.pawns)][key.column()].add(bonus);
+        self.reward_continuations(key, recent, bonus);
+    }
+
+    #[inline(always)]
+    pub fn reward_continuations(&mut self, key: QuietKey, recent: &RecentMoves, bonus: i32) {
         for &earlier in recent {
             if earlier.is_some() {
                 self.continuation[PieceTo::index(earlier)][key.column()].add(bonus);

@@ -58,11 +58,19 @@ impl<S: Simd> Search<'_, S> {
     /// Rewards the best move at the cost of those tried before it, or the opponent's last move if nothing answered it.
     #[inline(always)]
     pub fn learn_from_moves(&mut self, node: &Node<'_>, best: Best, failures: &Failures) {
-        let (bonus, penalty) = (self.bonus(node.depth), self.penalty(node.depth));
+        // A move that rescues a position that looked bad deserves more.
+        let is_rescue = best.mv.is_some() && node.standing.is_some_and(|now| now.corrected <= node.window.alpha);
+        let depth = node.depth + i32::from(is_rescue);
+        let (bonus, penalty) = (self.bonus(depth), self.penalty(depth));
         let Some(best_move) = best.mv else {
             // At a node that was expected to fail low, it is no news.
             if node.excluded.is_none() && (node.expects_cutoff || node.was_pv) {
-                self.reward_last_move(node, bonus * self.params.fail_low_bonus_percent() / 100);
+                let params = &self.params;
+                let expected = node.standing.map(|now| now.corrected - params.margin(params.surprise_margin()));
+                let is_surprise = expected.is_some_and(|expected| best.score < expected);
+                let percent =
+                    params.fail_low_bonus_percent() + i32::from(is_surprise) * params.surprise_bonus_percent();
+                self.reward_last_move(node, bonus * percent / 100);
             }
             return;
         };
@@ -76,6 +84,16 @@ impl<S: Simd> Search<'_, S> {
         }
         for &mv in &failures.noisy {
             self.history.reward_noisy(node.position, mv, penalty);
+        }
+    }
+
+    /// A reduced move that beat alpha has been searched again, and either held or did not.
+    #[inline(always)]
+    pub fn learn_from_second_look(&mut self, ply: usize, depth: i32, has_held: bool) {
+        if let Some(key) = self.stack[ply].quiet {
+            let bonus = if has_held { self.bonus(depth) } else { self.penalty(depth) };
+            let bonus = bonus * self.params.second_look_bonus_percent() / 100;
+            self.history.reward_continuations(key, &self.stack.recent_moves(ply), bonus);
         }
     }
 
@@ -101,7 +119,8 @@ impl<S: Simd> Search<'_, S> {
         let bound = Bound::of(best.score, node.window.alpha, node.window.beta);
         if bound.settles(best.score, standing.corrected) && !best.mv.is_some_and(|mv| node.position.is_noisy(mv)) {
             let recent = self.stack.recent_moves(node.ply);
-            self.corrections.learn(node.position, &recent, node.depth, best.score - standing.corrected);
+            let error = (best.score - standing.corrected) * self.params.correction_rate_percent() / 100;
+            self.corrections.learn(node.position, &recent, node.depth, error);
         }
     }
 }

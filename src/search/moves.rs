@@ -71,6 +71,10 @@ impl<S: Simd> Search<'_, S> {
             return Ok(Break(score_without_moves(node, self.draw(ply))));
         }
         self.learn_from_moves(node, best, &failures);
+        if best.score >= window.beta {
+            // The shallower the search, the less of its surplus is to be believed.
+            best.score = best.score.blended(node.depth, window.beta);
+        }
         Ok(Continue(best))
     }
 
@@ -135,7 +139,8 @@ impl<S: Simd> Search<'_, S> {
     ) -> Searched {
         let (ply, window) = (node.ply, Window::above(alpha).flipped());
         if node.depth >= 2 && candidate.number > 1 + i32::from(ply == 0) {
-            let reduced = (*depth - self.reduction::<PV>(node, candidate, child.in_check())).min(*depth).max(1);
+            let reduction = self.reduction::<PV>(node, candidate, alpha, child.in_check());
+            let reduced = (*depth - reduction).min(*depth + i32::from(PV)).max(1);
             self.stack[ply].reduction = *depth - reduced;
             let result = self.search::<false>(child, ply + 1, reduced, window, true);
             self.stack[ply].reduction = 0;
@@ -146,6 +151,9 @@ impl<S: Simd> Search<'_, S> {
             if score <= alpha || reduced >= *depth {
                 return Ok(score);
             }
+            let score = -self.search::<false>(child, ply + 1, *depth, window, !node.expects_cutoff)?;
+            self.learn_from_second_look(ply, *depth, score > alpha);
+            return Ok(score);
         }
         Ok(-self.search::<false>(child, ply + 1, *depth, window, !node.expects_cutoff)?)
     }

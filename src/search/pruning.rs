@@ -46,7 +46,9 @@ impl<S: Simd> Search<'_, S> {
     #[inline(always)]
     fn reverse_futility(&self, node: &Node<'_>, standing: Standing) -> Option<Score> {
         let params = &self.params;
-        let margin = params.reverse_futility_slope() * (node.depth - i32::from(node.improving));
+        let margin = params.reverse_futility_slope() * (node.depth - i32::from(node.improving))
+            + params.reverse_futility_threat() * i32::from(node.position.outranked().any())
+            + params.reverse_futility_doubt_percent() * standing.correction.abs() / 100;
         let is_safe =
             standing.estimate - params.margin(margin.max(params.reverse_futility_floor())) >= node.window.beta;
         (is_safe && !node.was_pv && node.depth <= params.reverse_futility_depth())
@@ -149,7 +151,8 @@ impl<S: Simd> Search<'_, S> {
                 && depth <= params.bad_capture_depth()
                 && falls_short(params.bad_capture_margin() + params.bad_capture_slope() * depth)
                 && !position.checks_directly(mv);
-            return is_futile || !position.exchange_gains(mv, -params.noisy_exchange_slope() * depth);
+            let allowance = params.noisy_exchange_slope() * depth + merit / params.noisy_exchange_history_divisor();
+            return is_futile || !position.exchange_gains(mv, -allowance.max(0));
         }
         let likely_depth = (depth - self.expected_reduction(node, candidate)).max(0);
         if likely_depth <= params.futility_depth()

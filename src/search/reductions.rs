@@ -49,19 +49,29 @@ impl<S: Simd> Search<'_, S> {
 
     /// The plies by which to reduce a late move.
     #[inline(always)]
-    pub fn reduction<const PV: bool>(&self, node: &Node<'_>, candidate: &Candidate, gives_check: bool) -> i32 {
+    pub fn reduction<const PV: bool>(
+        &self,
+        node: &Node<'_>,
+        candidate: &Candidate,
+        alpha: Score,
+        gives_check: bool,
+    ) -> i32 {
         let params = &self.params;
         let when = |condition: bool, amount: i32| i32::from(condition) * amount;
         let has_noisy_table_move = node.entry.best_move.is_some_and(|mv| node.position.is_noisy(mv));
+        let has_deep_entry = node.entry.finding.is_some_and(|found| found.depth >= node.depth);
         // A large correction marks a position that the evaluation does not understand.
         let uncertainty = node.standing.map_or(0, |standing| standing.correction.abs());
         let sum = self.base_reduction(node, candidate)
             + when(node.expects_cutoff, params.reduction_cut_node())
+            + when(node.expects_cutoff && node.entry.best_move.is_none(), params.reduction_blind_cut_node())
+            + when(PV && alpha > node.window.alpha, params.reduction_after_raise())
             + when(!node.improving, params.reduction_not_improving())
             + when(has_noisy_table_move && !candidate.is_noisy, params.reduction_noisy_table_move())
             + when(self.stack[node.ply + 1].cutoffs > params.many_cutoffs(), params.reduction_many_cutoffs())
             - when(PV, params.reduction_pv())
             - when(node.was_pv, params.reduction_former_pv())
+            - when(node.was_pv && has_deep_entry, params.reduction_deep_entry())
             - when(gives_check, params.reduction_check())
             - PLY * uncertainty / params.margin(params.reduction_correction_per_ply());
         sum / PLY
@@ -117,12 +127,16 @@ impl<S: Simd> Search<'_, S> {
         let Some(Finding { score: table_score, bound, depth: table_depth }) = node.entry.finding else {
             return Ok(Continue(0));
         };
-        if depth < params.singular_depth()
-            || table_depth < depth - params.singular_entry_shortfall()
-            || bound == Bound::Upper
-            || table_score.is_decisive()
-            || ply as i32 >= 2 * self.root_depth
-        {
+        if bound == Bound::Upper || table_score.is_decisive() || ply as i32 >= 2 * self.root_depth {
+            return Ok(Continue(0));
+        }
+        if depth < params.singular_depth() {
+            // Too shallow to be worth a search. A move that holds a position that looks bad is probably the only one.
+            let margin = params.margin(params.shallow_extension_margin());
+            let looks_bad = node.standing.is_some_and(|now| now.corrected + margin <= window.alpha);
+            return Ok(Continue((looks_bad && bound == Bound::Lower && node.expects_cutoff).into()));
+        }
+        if table_depth < depth - params.singular_entry_shortfall() {
             return Ok(Continue(0));
         }
         let margin = params.margin(depth * params.singular_slope_percent()) / 100;
