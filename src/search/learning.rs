@@ -6,8 +6,8 @@ use fearless_simd::Simd;
 use super::history::QuietKey;
 use super::moves::Candidate;
 use super::node::{Best, Node};
+use super::state::Search;
 use super::table::Bound;
-use super::worker::Search;
 use crate::chess::Move;
 
 /// Later failures say little, as those moves were ordered last anyway.

@@ -1,6 +1,6 @@
 //! The alpha-beta search of one thread.
 //!
-//! Start reading at `root`, which deepens, and at `node`, which is one step of the recursion and names every other.
+//! Start reading at `deepening`, the outer loop, and at `node`, which is one step of the recursion and names every other.
 //!
 //! The search is generic over a CPU level. Functions marked `#[simd]` enter that level's instruction set; whatever
 //! else is hot must be force-inlined into them, or it silently falls back to the baseline instructions.
@@ -8,7 +8,8 @@
 mod clock;
 mod control;
 mod correction;
-mod endings;
+mod deepening;
+mod extensions;
 mod history;
 mod learning;
 mod limits;
@@ -23,7 +24,12 @@ mod reductions;
 mod repetition;
 mod root;
 mod stack;
+mod standing;
+mod state;
 mod table;
+mod tablebases;
+mod task;
+mod window;
 mod worker;
 
 pub use clock::Budget;
@@ -33,5 +39,7 @@ pub use params::Params;
 #[cfg(feature = "tune")]
 pub use params::TUNABLES;
 pub use root::{Progress, Variation};
+pub use state::{Interrupted, Searched};
 pub use table::{Bound, Table};
-pub use worker::{Interrupted, Searched, Task, Worker};
+pub use task::Task;
+pub use worker::Worker;

@@ -5,57 +5,17 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 
+use super::standing::Standing;
+use super::state::{Search, Searched};
 use super::table::{Bound, Entry, Finding};
-use super::worker::{Search, Searched};
+use super::window::Window;
 use crate::chess::{Move, Position};
-use crate::eval::{Evaluation, MAX_PLY, Score};
+use crate::eval::{MAX_PLY, Score};
 
 /// From this half-move clock on, the table's scores may overlook the fifty-move rule.
 const LAST_TRUSTED_CLOCK: u32 = 90;
 /// Up to this depth, a table cutoff must be of the kind that the node expects.
 const EXPECTATION_DEPTH: i32 = 5;
-/// The half-move clock at which damping would leave nothing of an evaluation.
-const DAMPING_SPAN: i32 = 200;
-
-/// The scores that the caller cares about: above `alpha` and below `beta`.
-#[derive(Clone, Copy)]
-pub struct Window {
-    pub alpha: Score,
-    pub beta: Score,
-}
-
-impl Window {
-    /// The null window that only asks whether the score reaches `beta`.
-    #[inline(always)]
-    pub fn below(beta: Score) -> Self {
-        Self { alpha: beta - 1, beta }
-    }
-
-    /// The null window that only asks whether the score beats `alpha`.
-    #[inline(always)]
-    pub fn above(alpha: Score) -> Self {
-        Self { alpha, beta: alpha + 1 }
-    }
-
-    /// The window of the other side.
-    #[inline(always)]
-    pub fn flipped(self) -> Self {
-        Self { alpha: -self.beta, beta: -self.alpha }
-    }
-}
-
-/// A node's static score at each stage of refinement.
-#[derive(Clone, Copy)]
-pub struct Standing {
-    /// As the evaluator gave it.
-    pub raw: Score,
-    /// What correction history added.
-    pub correction: i32,
-    /// Damped and corrected.
-    pub corrected: Score,
-    /// The same, or the table's score where that says more.
-    pub estimate: Score,
-}
 
 /// The facts about one node that its steps share.
 #[derive(Clone, Copy)]
@@ -196,44 +156,6 @@ impl<S: Simd> Search<'_, S> {
             self.learn_from_table_cutoff(node);
         }
         Some(score)
-    }
-
-    /// Gives the node its static score, unless it is in check.
-    #[inline(always)]
-    pub fn assess(&mut self, node: &mut Node<'_>) {
-        let position = node.position;
-        if position.in_check() {
-            self.stack[node.ply].evaluation = None;
-            return;
-        }
-        let raw = if let Some(raw) = node.entry.evaluation {
-            raw
-        } else {
-            let raw = self.evaluator.evaluate(self.simd, position);
-            self.table.store(position, node.ply, Entry { evaluation: Some(raw), was_pv: node.was_pv, ..node.entry });
-            raw
-        };
-        let (correction, corrected) = match self.evaluation {
-            Evaluation::Material => (0, raw),
-            Evaluation::Full => {
-                let bias = self.corrections.bias(position, &self.stack.recent_moves(node.ply));
-                let correction = bias / self.params.correction_divisor();
-                let clock = (position.halfmove_clock().min(100)) as i32;
-                (correction, Score(raw.0 * (DAMPING_SPAN - clock) / DAMPING_SPAN + correction).clamp_to_evaluation())
-            }
-        };
-        let estimate = match node.entry.finding {
-            Some(Finding { score, bound, .. }) if !score.is_decisive() && bound.settles(score, corrected) => score,
-            _ => corrected,
-        };
-        self.stack[node.ply].evaluation = Some(corrected);
-        node.standing = Some(Standing { raw, correction, corrected, estimate });
-    }
-
-    #[inline(always)]
-    fn note_trend(&self, node: &mut Node<'_>) {
-        let earlier = self.stack.before(node.ply, 2).evaluation.or(self.stack.before(node.ply, 4).evaluation);
-        node.improving = node.standing.is_some_and(|now| earlier.is_none_or(|earlier| now.corrected > earlier));
     }
 
     #[inline(always)]

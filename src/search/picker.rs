@@ -5,7 +5,7 @@ use fearless_simd_macros::simd;
 
 use super::history::QuietKey;
 use super::queue::Queue;
-use super::worker::Search;
+use super::state::Search;
 use crate::chess::{Bitboard, Move, MoveFilter, MoveList, Piece, Position, Role};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -3,9 +3,11 @@
 use fearless_simd::Simd;
 
 use super::moves::Candidate;
-use super::node::{Best, Node, Standing, Window};
+use super::node::{Best, Node};
 use super::picker::{Picker, Wanted};
-use super::worker::{Search, Searched};
+use super::standing::Standing;
+use super::state::{Search, Searched};
+use super::window::Window;
 use crate::eval::Score;
 
 impl<S: Simd> Search<'_, S> {

@@ -6,9 +6,10 @@ use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 
 use super::history::PieceTo;
-use super::node::{Best, Node, Window};
+use super::node::{Best, Node};
 use super::picker::{Picker, Wanted};
-use super::worker::{Search, Searched};
+use super::state::{Search, Searched};
+use super::window::Window;
 use crate::chess::{Move, Position};
 use crate::eval::Score;
 

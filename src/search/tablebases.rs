@@ -7,8 +7,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use fearless_simd::Simd;
 
 use super::node::Node;
+use super::state::Search;
 use super::table::{Bound, Entry, Finding};
-use super::worker::Search;
 use crate::eval::Score;
 use crate::tablebase;
 
