@@ -14,7 +14,7 @@ use ferz::notation::{epd, lan::Lan, pgn, san};
 use ferz::tablebase::{Probing, Tablebases};
 use ferz::{Control, Engine, Level, Limits, Options, Style, analysis};
 
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 2;
 const NODES: u64 = 1_000;
 const DEPTH: u32 = 12;
 /// The most moves that are known in a position: 218.
@@ -84,7 +84,7 @@ fn with_hash(megabytes: usize) -> Options {
     Options { hash_bytes: megabytes * Options::MEGABYTE, ..Options::default() }
 }
 
-/// The best time of a few, as a cell of the table.
+/// The best time of the rounds, as a cell of the table.
 fn time<T>(work: impl Fn() -> T) -> String {
     let once = |_| {
         let start = Instant::now();

@@ -1,5 +1,6 @@
 //! The thread that reads commands. It answers what cannot wait, and queues the rest.
 
+use std::collections::VecDeque;
 use std::io::{self, BufRead};
 use std::sync::mpsc::Sender;
 use std::thread;
@@ -40,12 +41,13 @@ struct Pending {
 pub struct Reader<'a, 'w> {
     jobs: Sender<Job>,
     output: &'a Output<'w>,
-    pending: Vec<Pending>,
+    /// Oldest first. Each `go` stops an unbounded one before it, so only the last can be that.
+    pending: VecDeque<Pending>,
 }
 
 impl<'a, 'w> Reader<'a, 'w> {
     pub fn new(jobs: Sender<Job>, output: &'a Output<'w>) -> Self {
-        Self { jobs, output, pending: Vec::new() }
+        Self { jobs, output, pending: VecDeque::new() }
     }
 
     pub fn serve(mut self, input: impl BufRead) -> io::Result<()> {
@@ -57,7 +59,7 @@ impl<'a, 'w> Reader<'a, 'w> {
     fn read_commands(&mut self, input: impl BufRead) -> io::Result<()> {
         let mut lines = LineReader::new(input, MAX_LINE_BYTES);
         while let Some(line) = lines.next()? {
-            self.pending.retain(|go| !go.control.is_stopped());
+            while self.pending.pop_front_if(|go| go.control.is_stopped()).is_some() {}
             let text = line.bytes.trim_ascii();
             if line.is_cut {
                 self.refuse_long_line(text);
@@ -109,7 +111,7 @@ impl<'a, 'w> Reader<'a, 'w> {
             }
             Command::Stop | Command::Quit => self.stop_all(),
             Command::PonderHit => {
-                for go in self.pending.iter_mut().filter(|go| go.is_pondering) {
+                if let Some(go) = self.pending.back_mut().filter(|go| go.is_pondering) {
                     go.is_pondering = false;
                     go.control.start_clock(Instant::now());
                 }
@@ -127,7 +129,7 @@ impl<'a, 'w> Reader<'a, 'w> {
     fn admit(&mut self, ending: Ending, is_pondering: bool) -> Control {
         self.stop_unbounded();
         let control = Control::default();
-        self.pending.push(Pending { control: control.clone(), ending, is_pondering });
+        self.pending.push_back(Pending { control: control.clone(), ending, is_pondering });
         control
     }
 
@@ -140,7 +142,9 @@ impl<'a, 'w> Reader<'a, 'w> {
     }
 
     fn stop_unbounded(&self) {
-        self.stop_where(|go| go.ending == Ending::Endless || go.is_pondering);
+        if let Some(go) = self.pending.back().filter(|go| go.ending == Ending::Endless || go.is_pondering) {
+            go.control.stop();
+        }
     }
 
     fn wind_down(&self) {
