@@ -1,7 +1,5 @@
 //! Iterative deepening: several lines at once, what to keep of each iteration, and the decision to stop.
 
-use std::cmp::Reverse;
-
 use fearless_simd::Simd;
 
 use super::MAX_DEPTH;
@@ -40,8 +38,6 @@ impl<S: Simd> Search<'_, S> {
                 break;
             }
             moves[..wanted].sort_by_key(RootMove::rank);
-            // A move that took long to refute is the likeliest to take over.
-            moves[wanted..].sort_by_key(|root| Reverse((root.tier, root.nodes)));
             let found: Vec<_> = moves[..wanted].iter().filter_map(|root| root.line.clone()).collect();
             let is_stable = found[0].moves[0] == lines[0].moves[0];
             trend.stable_iterations = if is_stable { trend.stable_iterations + 1 } else { 0 };

@@ -141,7 +141,7 @@ impl<S: Simd> Search<'_, S> {
         let (ply, window) = (node.ply, Window::above(alpha).flipped());
         if node.depth >= 2 && candidate.number > 1 + i32::from(ply == 0) {
             let reduction = self.reduction::<PV>(node, candidate, alpha, child.in_check());
-            let reduced = (*depth - reduction).min(*depth + i32::from(PV)).max(1);
+            let reduced = (*depth - reduction).min(*depth).max(1);
             self.stack[ply].reduction = *depth - reduced;
             let result = self.search::<false>(child, ply + 1, reduced, window, true);
             self.stack[ply].reduction = 0;
