@@ -15,12 +15,15 @@ import math
 import os
 import random
 import shlex
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import astuple, dataclass
 from pathlib import Path
 
 import match
+
+COLUMNS = "name, type, value, least, most, step and rate"
 
 
 @dataclass
@@ -42,8 +45,14 @@ class Tunable:
 
 
 def read(path: Path) -> list[Tunable]:
+    tunables = []
     rows = csv.reader(path.read_text(encoding="utf-8-sig").splitlines(), skipinitialspace=True)
-    return [Tunable(name, kind, *map(float, numbers)) for name, kind, *numbers in filter(None, rows)]
+    try:
+        for name, kind, *numbers in filter(any, rows):
+            tunables.append(Tunable(name, kind, *map(float, numbers)))
+    except (TypeError, ValueError):
+        sys.exit(f"{path}, line {rows.line_num}: expected {COLUMNS}")
+    return tunables
 
 
 def write(path: Path, tunables: list[Tunable]) -> None:
@@ -55,7 +64,7 @@ def write(path: Path, tunables: list[Tunable]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("engine", help="its command, then any fastchess settings")
-    parser.add_argument("tunables", type=Path, help="lines of name, type, value, least, most, step and rate")
+    parser.add_argument("tunables", type=Path, help=f"lines of {COLUMNS}")
     parser.add_argument("--book", required=True, help="an EPD file of openings")
     parser.add_argument("--games", type=int, required=True)
     parser.add_argument("--tc", default="2+0.02", help="seconds and increment")
