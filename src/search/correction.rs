@@ -14,7 +14,8 @@ const ANGLES: usize = 7;
 #[derive(Zeroable)]
 pub struct Corrections([[[Gravity<LIMIT>; 2]; ENTRIES]; ANGLES]);
 
-/// The pawns, each side's other men, the minor men with the kings, the men under attack, and the last move paired with the ones 2 and 4 plies ago.
+/// The pawns, each side's other men, the minor men with the kings, the men under attack, and the last move paired
+/// with the ones 2 and 4 plies ago.
 #[inline(always)]
 fn indices(position: &Position, recent: &RecentMoves) -> [usize; ANGLES] {
     let keys = position.keys();

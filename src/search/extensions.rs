@@ -12,29 +12,37 @@ use crate::chess::Move;
 use crate::eval::Score;
 
 impl<S: Simd> Search<'_, S> {
-    /// The plies to add to the table's move if no other comes near it, or a score if others beat beta as well.
+    /// The plies to add to the table's move, or a score that ends the node.
     #[inline(always)]
-    pub fn singular_extension<const PV: bool>(
+    pub fn extension<const PV: bool>(&mut self, node: &Node<'_>, mv: Move) -> Searched<ControlFlow<Score, i32>> {
+        let Some(Finding { score, bound, depth }) = node.entry.finding else { return Ok(Continue(0)) };
+        if bound == Bound::Upper || score.is_decisive() || node.ply as i32 >= 2 * self.root_depth {
+            Ok(Continue(0))
+        } else if node.depth < self.params.singular_depth() {
+            Ok(Continue((bound == Bound::Lower && self.needs_a_rescue(node)).into()))
+        } else if depth < node.depth - self.params.singular_entry_shortfall() {
+            Ok(Continue(0))
+        } else {
+            self.singular_extension::<PV>(node, mv, score)
+        }
+    }
+
+    /// Whether a node should fail high although it looks bad. A move that manages that is probably the only one.
+    #[inline(always)]
+    fn needs_a_rescue(&self, node: &Node<'_>) -> bool {
+        let margin = self.params.margin(self.params.shallow_extension_margin());
+        node.expects_cutoff && node.standing.is_some_and(|now| now.corrected + margin <= node.window.alpha)
+    }
+
+    /// Searches the other moves. It extends if none comes near `table_score`, and ends the node if one beats beta too.
+    #[inline(always)]
+    fn singular_extension<const PV: bool>(
         &mut self,
         node: &Node<'_>,
         mv: Move,
+        table_score: Score,
     ) -> Searched<ControlFlow<Score, i32>> {
         let (Node { position, ply, depth, window, .. }, params) = (*node, self.params);
-        let Some(Finding { score: table_score, bound, depth: table_depth }) = node.entry.finding else {
-            return Ok(Continue(0));
-        };
-        if bound == Bound::Upper || table_score.is_decisive() || ply as i32 >= 2 * self.root_depth {
-            return Ok(Continue(0));
-        }
-        if depth < params.singular_depth() {
-            // Too shallow to be worth a search. A move that holds a position that looks bad is probably the only one.
-            let margin = params.margin(params.shallow_extension_margin());
-            let looks_bad = node.standing.is_some_and(|now| now.corrected + margin <= window.alpha);
-            return Ok(Continue((looks_bad && bound == Bound::Lower && node.expects_cutoff).into()));
-        }
-        if table_depth < depth - params.singular_entry_shortfall() {
-            return Ok(Continue(0));
-        }
         let margin = params.margin(depth * params.singular_slope_percent()) / 100;
         let bar = (table_score - (margin << i32::from(node.was_pv && !PV))).clamp_to_evaluation();
         let mut without_it = Node::new(position, ply, (depth - 1) / 2, Window::below(bar), node.expects_cutoff);

@@ -46,7 +46,7 @@ impl<S: Simd> Search<'_, S> {
             }
             let mut extension = 0;
             if Some(mv) == node.entry.best_move {
-                match self.singular_extension::<PV>(node, mv)? {
+                match self.extension::<PV>(node, mv)? {
                     Continue(plies) => extension = plies,
                     Break(score) => return Ok(Break(score)),
                 }
