@@ -63,6 +63,17 @@ impl Threats {
         Self { by_pawns, by_minors, by_rooks, by_all, checkers, diagonal_pins: pins[0], straight_pins: pins[1] }
     }
 
+    /// The squares on which a man of this role could be taken by a cheaper one.
+    #[inline(always)]
+    pub fn by_cheaper_than(&self, role: Role) -> Bitboard {
+        match role {
+            Role::Pawn | Role::King => Bitboard::EMPTY,
+            Role::Knight | Role::Bishop => self.by_pawns,
+            Role::Rook => self.by_minors,
+            Role::Queen => self.by_rooks,
+        }
+    }
+
     /// The lines of all pins. Any of our men on them is pinned.
     #[inline(always)]
     pub fn pins(&self) -> Bitboard {
@@ -74,8 +85,10 @@ impl Position {
     /// The men of the side to move that a cheaper man attacks.
     #[inline(always)]
     pub fn outranked(&self) -> Bitboard {
-        let threats = self.threats();
-        self.officers(self.turn())
-            & (threats.by_pawns | threats.by_minors & self.role(Role::Rook) | threats.by_rooks & self.role(Role::Queen))
+        let mut men = Bitboard::EMPTY;
+        for role in Role::ALL {
+            men |= self.role(role) & self.threats().by_cheaper_than(role);
+        }
+        men & self.side(self.turn())
     }
 }

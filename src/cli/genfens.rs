@@ -65,17 +65,15 @@ pub fn run(arguments: &Arguments, options: Options) -> Result<()> {
 fn read_book(path: &Path, random: &mut Xoshiro256PlusPlus) -> Result<Vec<Position>> {
     let reader = Input::open(path)?.reader;
     let is_pgn = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pgn"));
-    let positions: Box<dyn Iterator<Item = Result<Option<Position>>>> = if is_pgn {
-        Box::new(pgn::Reader::new(reader).map(|record| {
-            let line = Some(record?).filter(pgn::Record::is_game).map(|record| record.main_line()).transpose()?;
-            Ok(line.map(|line| *line.game().position()))
-        }))
+    let positions: Box<dyn Iterator<Item = Result<Position>>> = if is_pgn {
+        let games = pgn::Reader::new(reader).filter(|record| record.as_ref().map_or(true, pgn::Record::is_game));
+        Box::new(games.map(|record| Ok(*record?.main_line()?.game().position())))
     } else {
-        Box::new(epd::Reader::new(reader, Variant::Chess960).positions().map(|position| Ok(Some(position?))))
+        Box::new(epd::Reader::new(reader, Variant::Chess960).positions().map(|position| Ok(position?)))
     };
     let mut failure = Ok(());
     let readable = positions.map_while(|position| position.map_err(|error| failure = Err(error)).ok());
-    let sample = readable.flatten().sample(random, MOST_BOOK_POSITIONS);
+    let sample = readable.sample(random, MOST_BOOK_POSITIONS);
     failure.with_context(|| path.display().to_string())?;
     ensure!(!sample.is_empty(), "{} holds no position", path.display());
     Ok(sample)

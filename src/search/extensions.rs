@@ -31,7 +31,7 @@ impl<S: Simd> Search<'_, S> {
     #[inline(always)]
     fn needs_a_rescue(&self, node: &Node<'_>) -> bool {
         let margin = self.params.margin(self.params.shallow_extension_margin());
-        node.expects_cutoff && node.standing.is_some_and(|now| now.corrected + margin <= node.window.alpha)
+        node.expects_cutoff && node.falls_short(node.window.alpha, margin)
     }
 
     /// Searches the other moves. It extends if none comes near `table_score`, and ends the node if one beats beta too.

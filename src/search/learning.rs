@@ -59,7 +59,7 @@ impl<S: Simd> Search<'_, S> {
     #[inline(always)]
     pub fn learn_from_moves(&mut self, node: &Node<'_>, best: Best, failures: &Failures) {
         // A move that rescues a position that looked bad deserves more.
-        let is_rescue = best.mv.is_some() && node.standing.is_some_and(|now| now.corrected <= node.window.alpha);
+        let is_rescue = best.mv.is_some() && node.falls_short(node.window.alpha, 0);
         let depth = node.depth + i32::from(is_rescue);
         let (bonus, penalty) = (self.bonus(depth), self.penalty(depth));
         let Some(best_move) = best.mv else {

@@ -6,7 +6,7 @@ use fearless_simd_macros::simd;
 use super::history::QuietKey;
 use super::queue::Queue;
 use super::state::Search;
-use crate::chess::{Bitboard, Move, MoveFilter, MoveList, Piece, Position, Role};
+use crate::chess::{Move, MoveFilter, MoveList, Piece, Position};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
@@ -138,12 +138,7 @@ impl Picker {
             MoveFilter::Quiet,
             #[inline(always)]
             |role, mv| {
-                let by_cheaper_men = match role {
-                    Role::Pawn | Role::King => Bitboard::EMPTY,
-                    Role::Knight | Role::Bishop => threats.by_pawns,
-                    Role::Rook => threats.by_minors,
-                    Role::Queen => threats.by_rooks,
-                };
+                let by_cheaper_men = threats.by_cheaper_than(role);
                 let escapes =
                     i32::from(by_cheaper_men.contains(mv.from())) - i32::from(by_cheaper_men.contains(mv.to()));
                 let checks_safely = (checks[role as usize] & !threats.by_all).contains(mv.to());

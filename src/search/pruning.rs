@@ -143,7 +143,7 @@ impl<S: Simd> Search<'_, S> {
     pub fn prune_move(&self, node: &Node<'_>, candidate: &Candidate, alpha: Score, picker: &mut Picker) -> bool {
         let (Node { position, depth, .. }, params) = (*node, &self.params);
         let Candidate { mv, number, merit, .. } = *candidate;
-        let falls_short = |margin| node.standing.is_some_and(|now| now.corrected + params.margin(margin) <= alpha);
+        let falls_short = |margin| node.falls_short(alpha, params.margin(margin));
 
         if number >= (params.late_move_base() + depth * depth) >> i32::from(!node.improving) {
             picker.wanted = Wanted::NoMoreQuiets;

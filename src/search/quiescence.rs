@@ -75,14 +75,11 @@ impl<S: Simd> Search<'_, S> {
         let (position, params) = (node.position, &self.params);
         let is_recapture = self.stack.before(node.ply, 1).played.map(PieceTo::to) == Some(mv.to());
         let mut needed = params.quiescence_exchange();
-        if let Some(standing) = node.standing
-            && !is_recapture
-            && !position.checks_directly(mv)
-        {
+        if !position.in_check() && !is_recapture && !position.checks_directly(mv) {
             if number > params.quiescence_moves() && mv.promotion().is_none() {
                 return true;
             }
-            if standing.corrected + params.margin(params.quiescence_futility()) <= alpha {
+            if node.falls_short(alpha, params.margin(params.quiescence_futility())) {
                 needed = 1;
             }
         }

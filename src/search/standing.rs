@@ -23,6 +23,14 @@ pub struct Standing {
     pub estimate: Score,
 }
 
+impl Node<'_> {
+    /// Whether the static score cannot beat `alpha` even with `margin` added. In check there is none to go by.
+    #[inline(always)]
+    pub fn falls_short(&self, alpha: Score, margin: i32) -> bool {
+        self.standing.is_some_and(|now| now.corrected + margin <= alpha)
+    }
+}
+
 impl<S: Simd> Search<'_, S> {
     /// Gives the node its static score, unless it is in check.
     #[inline(always)]
