@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Draws the trainer's loss.csv. Several files are drawn one after the other, as the stages of one training."""
+"""Draws the yardstick's error from the trainer's loss.csv. Several files are drawn as the stages of one training."""
 
 import argparse
 import csv
@@ -17,15 +17,13 @@ def main() -> None:
     figure = Figure(figsize=(7, 3.5), layout="constrained")
     axes = figure.subplots()
     start = 0.0
-    for stage, path in enumerate(args.logs):
+    for path in args.logs:
         rows = list(csv.DictReader(path.read_text().splitlines()))
-        millions = [start + float(row["samples"]) / 1e6 for row in rows]
-        for column, colour in (("training", "tab:blue"), ("validation", "tab:orange")):
-            axes.plot(millions, [float(row[column]) for row in rows], color=colour, label=None if stage else column)
-        start = millions[-1]
-    axes.set(xlabel="million samples", ylabel="mean squared error")
+        hours = [start + float(row["core_hours"]) for row in rows]
+        axes.plot(hours, [float(row["error"]) for row in rows], color="tab:blue", marker=".")
+        start = hours[-1]
+    axes.set(xlabel="core-hours of training", ylabel="error against the teacher")
     axes.grid(alpha=0.3)
-    axes.legend()
     figure.savefig(args.output)
 
 

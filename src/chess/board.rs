@@ -151,7 +151,7 @@ impl Board {
     }
 
     #[inline(always)]
-    pub(super) fn put(&mut self, color: Color, role: Role, square: Square) {
+    pub(crate) fn put(&mut self, color: Color, role: Role, square: Square) {
         self.roles[role as usize] |= square;
         self.colors[color as usize] |= square;
     }

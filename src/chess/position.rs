@@ -47,6 +47,12 @@ impl Position {
         self.squares[square as usize]
     }
 
+    /// The man on every square.
+    #[inline(always)]
+    pub fn squares(&self) -> &[Option<Piece>; 64] {
+        &self.squares
+    }
+
     /// What the opponent attacks and pins.
     #[inline(always)]
     pub fn threats(&self) -> &Threats {

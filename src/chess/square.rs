@@ -83,6 +83,7 @@ impl Square {
     }
 
     /// The number of king moves to `other`.
+    #[inline(always)]
     pub fn distance(self, other: Self) -> u8 {
         self.file().abs_diff(other.file()).max(self.rank().abs_diff(other.rank()))
     }

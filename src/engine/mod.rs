@@ -116,6 +116,12 @@ impl Engine {
         self.clear_table(self.options.threads);
     }
 
+    /// What samples the positions that the calling thread's searches evaluate.
+    #[cfg(feature = "lab")]
+    pub fn sampler(&mut self) -> &mut crate::eval::Sampler {
+        &mut self.pool.main.evaluator.sampler
+    }
+
     fn clear_table(&mut self, threads: usize) {
         Arc::get_mut(&mut self.table).expect("no search is running").clear(threads);
     }

@@ -52,7 +52,7 @@ impl Helper {
 
 /// The caller's thread and its helpers.
 pub struct Pool {
-    main: Worker,
+    pub main: Worker,
     helpers: Vec<Helper>,
 }
 

@@ -1,10 +1,10 @@
-//! What labels do not teach: how to drive a lone king to its mate, and which advantages cannot win.
+//! What labels do not teach: how to drive a king to its mate, and which advantages cannot win.
 
 use super::Score;
 use crate::chess::{Bitboard, Board, Color, Position, Role, Square};
 
 /// On top of the material, so that the search prefers a forced win to a larger but unclear advantage.
-const FORCED_WIN: i32 = 20 * Score::PAWN;
+const FORCED_WIN: i32 = 8 * Score::PAWN;
 const PER_STEP_TO_THE_EDGE: i32 = 60;
 const PER_STEP_TO_THE_CORNER: i32 = 240;
 const PER_STEP_OF_THE_KING: i32 = 40;
@@ -15,11 +15,19 @@ const PER_PAWN_STEP: i32 = 30;
 const CANNOT_WIN: i32 = 64;
 const SELDOM_WINS: i32 = 4;
 
-/// The score, for the side to move, if one side has only its king and the other can force mate with its officers.
+/// The score, for the side to move, of an ending that is won by chasing the king.
 #[inline(always)]
-pub fn against_lone_king(position: &Position) -> Option<Score> {
-    let lone = Color::ALL.into_iter().find(|&color| !position.side(color).several())?;
-    can_force_mate(position, !lone).then(|| chase(position, lone))
+pub fn known_win(position: &Position) -> Option<Score> {
+    let loser = Color::ALL.into_iter().find(|&color| position.side(color).len() <= 2 && is_lost(position, color))?;
+    Some(chase(position, loser))
+}
+
+/// Whether a king with at most one man is lost: alone against enough officers, or with a lesser one against a queen.
+fn is_lost(board: &Board, weak: Color) -> bool {
+    if !board.side(weak).several() {
+        return can_force_mate(board, !weak);
+    }
+    board.men(!weak, Role::Queen).any() && (board.officers(weak) & !board.role(Role::Queen)).any()
 }
 
 fn can_force_mate(board: &Board, strong: Color) -> bool {
@@ -30,13 +38,13 @@ fn can_force_mate(board: &Board, strong: Color) -> bool {
         || knights.len() > 2
 }
 
-fn chase(position: &Position, lone: Color) -> Score {
+fn chase(position: &Position, weak: Color) -> Score {
     if !position.in_check() && !position.can_move() {
         return Score::DRAW;
     }
-    let (hunted, hunter) = (position.king(lone), position.king(!lone));
+    let (hunted, hunter) = (position.king(weak), position.king(!weak));
     let bishops = position.role(Role::Bishop);
-    let needs_the_bishops_corner = position.officers(!lone).len() == 2
+    let needs_the_bishops_corner = position.officers(!weak).len() == 2
         && bishops.len() == 1
         && position.straight_sliders().is_empty()
         && position.role(Role::Pawn).is_empty();
@@ -46,13 +54,13 @@ fn chase(position: &Position, lone: Color) -> Score {
         PER_STEP_TO_THE_EDGE * steps_from_centre(hunted)
     };
     let approach = 14 - i32::from(hunted.file().abs_diff(hunter.file()) + hunted.rank().abs_diff(hunter.rank()));
-    let pawn_steps: i32 = position.role(Role::Pawn).map(|pawn| i32::from(pawn.seen_by(!lone).rank())).sum();
+    let pawn_steps: i32 = position.role(Role::Pawn).map(|pawn| i32::from(pawn.seen_by(!weak).rank())).sum();
     let lead = FORCED_WIN
-        + Score::PAWN * position.material(!lone)
+        + Score::PAWN * (position.material(!weak) - position.material(weak))
         + drive
         + PER_STEP_OF_THE_KING * approach
         + PER_PAWN_STEP * pawn_steps;
-    Score(if position.turn() == lone { -lead } else { lead })
+    Score(if position.turn() == weak { -lead } else { lead })
 }
 
 fn steps_from_centre(square: Square) -> i32 {

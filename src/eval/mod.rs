@@ -2,14 +2,18 @@
 
 mod endgame;
 pub mod nnue;
+#[cfg(feature = "lab")]
+mod sampler;
 mod score;
 mod win_model;
 
 use fearless_simd::{Simd, dispatch};
 
-use crate::chess::{Board, Move, Position};
+use crate::chess::{Board, Position};
 use crate::platform::CpuLevel;
 use nnue::{Accumulators, Network};
+#[cfg(feature = "lab")]
+pub use sampler::Sampler;
 pub use score::{MAX_PLY, Score};
 pub use win_model::{Chances, Verdict, WinModel};
 
@@ -61,12 +65,19 @@ pub fn material(board: &Board) -> Score {
 pub struct Evaluator {
     evaluation: Evaluation,
     accumulators: Accumulators,
+    #[cfg(feature = "lab")]
+    pub(crate) sampler: Sampler,
 }
 
 impl Evaluator {
     /// An evaluator that stands at no position yet.
     pub fn new(evaluation: Evaluation, network: &Network) -> Self {
-        Self { evaluation, accumulators: Accumulators::new(network.clone()) }
+        Self {
+            evaluation,
+            accumulators: Accumulators::new(network.clone()),
+            #[cfg(feature = "lab")]
+            sampler: Sampler::default(),
+        }
     }
 
     /// Starts a new line.
@@ -76,8 +87,8 @@ impl Evaluator {
 
     /// Follows a move that is played in `parent`. A null move needs no call.
     #[inline(always)]
-    pub fn push(&mut self, parent: &Position, mv: Move) {
-        self.accumulators.push(parent, mv);
+    pub fn push(&mut self, parent: &Position) {
+        self.accumulators.push(parent);
     }
 
     /// Takes back the last move.
@@ -89,7 +100,7 @@ impl Evaluator {
     /// The network's part of the score of `position`, which is the end of the current line.
     #[inline(always)]
     pub fn correction<S: Simd>(&mut self, simd: S, position: &Position) -> i32 {
-        self.accumulators.correction(simd, position)
+        self.accumulators.output(simd, position)
     }
 
     /// The static score of `position`, which is the end of the current line, for the side to move.
@@ -98,9 +109,11 @@ impl Evaluator {
         if self.evaluation == Evaluation::Material {
             return material(position);
         }
-        if let Some(score) = endgame::against_lone_king(position) {
+        if let Some(score) = endgame::known_win(position) {
             return score.clamp_to_evaluation();
         }
+        #[cfg(feature = "lab")]
+        self.sampler.offer(position);
         let correction = self.correction(simd, position).clamp(-LARGEST_CORRECTION, LARGEST_CORRECTION);
         endgame::scale(position, material(position) + correction).clamp_to_evaluation()
     }

@@ -1,7 +1,9 @@
 //! What differs between machines: instruction sets and large allocations.
 
 mod cpu;
+mod dot;
 mod memory;
 
 pub use cpu::{CpuLevel, CpuLevelError};
-pub(crate) use memory::{LargeSlice, prefetch};
+pub use dot::add_byte_products;
+pub use memory::{LargeSlice, prefetch};

@@ -131,7 +131,7 @@ impl<'a, S: Simd> Search<'a, S> {
         if ply > 0 {
             self.path.push(position, false);
         }
-        self.evaluator.push(position, mv);
+        self.evaluator.push(position);
         child.play(mv);
         self.corrections.prefetch(child, &self.stack.recent_moves(ply + 1));
     }

@@ -13,7 +13,7 @@ use crate::eval::{Evaluation, Evaluator, Score};
 /// What one thread has learned in this game, and its working memory.
 pub struct Worker {
     pub(super) evaluation: Evaluation,
-    pub(super) evaluator: Evaluator,
+    pub evaluator: Evaluator,
     pub(super) history: Box<History>,
     pub(super) corrections: Box<Corrections>,
     pub(super) principal: PrincipalLines,

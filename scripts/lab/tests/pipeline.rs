@@ -7,43 +7,59 @@ use std::process::Command;
 /// Runs the lab in `folder`, and returns whether it succeeded and what it said.
 fn lab(folder: &Path, arguments: &str) -> (bool, String) {
     fs::write(folder.join("book"), ferz::bench::POSITIONS.join("\n")).unwrap();
-    let output =
-        Command::new(env!("CARGO_BIN_EXE_ferz-lab")).args(arguments.split(' ')).current_dir(folder).output().unwrap();
-    (output.status.success(), String::from_utf8_lossy(&output.stderr).into_owned())
+    let mut command = Command::new(env!("CARGO_BIN_EXE_ferz-lab"));
+    let teacher = concat!(env!("CARGO_MANIFEST_DIR"), "/../../target/nn-1c0000000000.nnue");
+    let output = command
+        .args(arguments.split(' ').map(|word| word.replace("TEACHER", teacher)))
+        .current_dir(folder)
+        .output()
+        .unwrap();
+    (output.status.success(), String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned())
 }
 
 #[test]
-#[cfg(unix)]
-fn a_teacher_that_dies_is_reported() {
-    let (succeeded, said) =
-        lab(tempfile::tempdir().unwrap().path(), "label data --labels 10 --teacher true --books book");
-    assert!(!succeeded && said.contains("the teacher has died"), "{said}");
-}
-
-#[test]
-fn a_damaged_network_is_reported() {
-    let (succeeded, said) = lab(tempfile::tempdir().unwrap().path(), "train data out --samples 1 --from book");
-    assert!(!succeeded && said.contains("not a network file"), "{said}");
-}
-
-#[test]
-#[ignore = "needs Debian's stockfish"]
-fn labelling_and_training_repeat_resume_and_learn() {
+fn a_wrong_file_is_named() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, succeed) = (folder.path(), |arguments: &str| assert!(lab(folder.path(), arguments).0, "{arguments}"));
-    for arguments in ["a --labels 15000", "b --labels 15000", "a --labels 30000"] {
-        succeed(&format!("label {arguments} --books book"));
+    for (arguments, complaint) in [
+        ("label data --labels 10 --teacher book --books book", "nn-1c0000000000.nnue has"),
+        ("train out --labels data --samples 1 --from book", "not a network file"),
+        ("train out --labels . --samples 1 --width 128", "holds no labels"),
+        ("train out --labels . --samples 1 --width 1152", "up to 1024"),
+    ] {
+        let (succeeded, said) = lab(folder.path(), arguments);
+        assert!(!succeeded && said.contains(complaint), "{said}");
     }
-    let read = |name: &str| fs::read(path.join(name)).unwrap();
-    assert_eq!(read("a/1-0000.labels"), read("b/1-0000.labels"));
-    assert_ne!(read("a/1-0001.labels")[..100], read("a/1-0000.labels")[..100]);
+}
 
-    for samples in [20_000, 300_000] {
-        succeed(&format!("train a out --width 128 --batch 1000 --threads 2 --samples {samples}"));
+#[test]
+#[ignore = "needs the teacher's file in target"]
+fn labelling_and_training_repeat_extend_and_learn() {
+    let folder = tempfile::tempdir().unwrap();
+    let succeed = |arguments: &str| {
+        let (succeeded, said) = lab(folder.path(), arguments);
+        assert!(succeeded, "{arguments}: {said}");
+        said
+    };
+    let runs = [
+        "a --labels 30000",
+        "b --labels 30000",
+        "a --labels 60000",
+        "apart --labels 3000 --seed 2 --nodes 100 --gap 5",
+    ];
+    for arguments in runs {
+        succeed(&format!("label {arguments} --teacher TEACHER --books book"));
+    }
+    let read = |name: &str| fs::read(folder.path().join(name)).unwrap();
+    let labels = |name: &str| read(name)[1000..2000].to_vec();
+    assert_eq!(labels("a/1-0000.labels"), labels("b/1-0000.labels"));
+    assert_ne!(labels("a/1-0001.labels"), labels("a/1-0000.labels"));
+
+    for samples in [10_000, 200_000] {
+        succeed(&format!("train out --labels a --yardstick apart --width 128 --batch 2000 --samples {samples}"));
     }
     let log = String::from_utf8(read("out/loss.csv")).unwrap();
-    let rows: Vec<Vec<f64>> =
-        log.lines().skip(1).map(|row| row.split(',').map(|cell| cell.parse().unwrap()).collect()).collect();
-    assert!(rows.len() == 2 && rows[1][0] == 300_000.0 && rows[1][1] < 0.8 * rows[0][1], "{log}");
-    assert!(ferz::eval::nnue::Network::from_bytes(&read("out/network.net")).is_ok());
+    let rows = Vec::from_iter(log.lines().skip(1).map(|row| Vec::from_iter(row.split(','))));
+    let error = |row: usize| rows[row][3].parse::<f64>().unwrap();
+    assert!(rows.len() == 2 && rows[1][0] == "200000" && error(1) < 0.9 * error(0), "{log}");
+    assert!(succeed("error apart out/network.net").contains(rows[1][3]));
 }

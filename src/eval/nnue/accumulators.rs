@@ -1,99 +1,86 @@
-//! The accumulators along one line of play. A move only notes what it changed; the sums follow when they are needed.
+//! The accumulators along one line of play. They are summed only when needed, from those of an earlier position.
 
-use arrayvec::ArrayVec;
-use fearless_simd::Simd;
+use bytemuck::Zeroable;
+use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use super::features::{self, View};
-use super::kernels::{self, Lanes, Tile};
-use super::{ACTIVATION_ONE, LOGIT_PER_PAWN, Network, OUTPUT_ONE};
-use crate::chess::{Color, Move, Piece, Position, Role, Square};
+use super::features::{MOST_ACTIVE, Scene, View};
+use super::layers::{self, HIDDEN_BITS, LATER_BITS, Sums};
+use super::sums::RowSum;
+use super::{Network, tallies};
+use crate::chess::{Color, Position};
 use crate::eval::{MAX_PLY, Score};
 
-/// The network's raw output for one pawn.
-const OUTPUT_PER_PAWN: i64 =
-    (LOGIT_PER_PAWN * ACTIVATION_ONE as f64 * ACTIVATION_ONE as f64 * OUTPUT_ONE as f64) as i64;
-
-type Man = (Piece, Square);
-
-/// The men that a move takes off their squares and puts on others.
-#[derive(Clone, Copy)]
-struct Change {
-    lifted: Man,
-    put: Man,
-    also: Also,
-}
-
-#[derive(Clone, Copy)]
-enum Also {
-    Nothing,
-    Captured(Man),
-    RookMoved(Man, Man),
-}
-
-impl Change {
-    #[inline(always)]
-    fn new(parent: &Position, mv: Move) -> Self {
-        let (us, mover) = (parent.turn(), parent.mover(mv));
-        let lifted = (mover, mv.from());
-        if mv.is_castling() {
-            let (rook, (king_target, rook_target)) = (Piece::new(us, Role::Rook), mv.castling_targets());
-            let also = Also::RookMoved((rook, mv.to()), (rook, rook_target));
-            return Self { lifted, put: (mover, king_target), also };
-        }
-        let put = (mv.promotion().map_or(mover, |role| Piece::new(us, role)), mv.to());
-        let also = parent.victim(mv).map_or(Also::Nothing, |victim| Also::Captured((victim, mv.victim_square())));
-        Self { lifted, put, also }
-    }
-
-    /// Whether the king of `color` crosses the middle or leaves its zone, which renumbers all of that side's features.
-    #[inline(always)]
-    fn changes_view_of(&self, color: Color) -> bool {
-        self.lifted.0 == Piece::new(color, Role::King)
-            && View::new(color, self.lifted.1) != View::new(color, self.put.1)
-    }
-}
-
+/// One position of the line.
 #[derive(Clone, Copy, Default)]
 struct Step {
-    /// None at the start of the line.
-    change: Option<Change>,
-    is_summed: [bool; 2],
+    scene: Scene,
+    views: [View; 2],
+    is_summed: bool,
 }
 
-/// The last accumulator summed from scratch in one view, and its position: the next one differs by only a few men.
-#[derive(Clone)]
-struct CachedView {
-    position: Option<Position>,
-    sums: Vec<Tile>,
+/// The inputs that one scene has and another lacks, and the reverse, each as its row in `N` views.
+#[derive(Zeroable)]
+struct Changes<const N: usize> {
+    added: List<N>,
+    removed: List<N>,
+}
+
+/// A power of two, so that an index needs a mask and no check.
+const LIST: usize = MOST_ACTIVE.next_power_of_two();
+
+#[derive(Zeroable)]
+struct List<const N: usize> {
+    rows: [[u16; N]; LIST],
+    count: usize,
+}
+
+impl<const N: usize> List<N> {
+    #[inline(always)]
+    fn rows(&self) -> &[[u16; N]] {
+        &self.rows[..self.count]
+    }
 }
 
 pub struct Accumulators {
     network: Network,
-    steps: [Step; MAX_PLY + 1],
+    steps: Box<[Step]>,
     top: usize,
     /// A row for each step and colour.
-    sums: Vec<Tile>,
-    cache: [CachedView; View::COUNT],
+    sums: Vec<Sums>,
+    /// For each view, the last scene in which a king entered it, and that scene's row. The next is seldom far off.
+    cached_scenes: Box<[Scene]>,
+    cached_sums: Vec<Sums>,
+    changes: Box<Changes<2>>,
+    refreshed: Box<Changes<1>>,
 }
 
 impl Accumulators {
     pub fn new(network: Network) -> Self {
-        let sums = bytemuck::zeroed_vec(2 * (MAX_PLY + 1) * network.tiles_per_row());
-        let empty = CachedView { position: None, sums: bytemuck::zeroed_vec(network.tiles_per_row()) };
-        let cache = std::array::from_fn(|_| empty.clone());
-        Self { network, steps: [Step::default(); MAX_PLY + 1], top: 0, sums, cache }
+        Self {
+            steps: vec![Step::default(); MAX_PLY + 1].into(),
+            top: 0,
+            sums: bytemuck::zeroed_vec(2 * (MAX_PLY + 1) * network.vectors()),
+            cached_scenes: vec![Scene::default(); View::COUNT].into(),
+            cached_sums: bytemuck::zeroed_vec(View::COUNT * network.vectors()),
+            changes: bytemuck::zeroed_box(),
+            refreshed: bytemuck::zeroed_box(),
+            network,
+        }
     }
 
     pub fn reset(&mut self) {
         self.top = 0;
-        self.steps[0] = Step::default();
+        self.steps[0].is_summed = false;
     }
 
     #[inline(always)]
-    pub fn push(&mut self, parent: &Position, mv: Move) {
+    pub fn push(&mut self, parent: &Position) {
+        if !self.steps[self.top].is_summed {
+            self.steps[self.top].scene.copy_men(parent);
+        }
         self.top += 1;
-        self.steps[self.top] = Step { change: Some(Change::new(parent, mv)), is_summed: [false; 2] };
+        self.steps[self.top].is_summed = false;
     }
 
     #[inline(always)]
@@ -103,86 +90,123 @@ impl Accumulators {
 
     /// The network's output for `position`, which is the end of the line, in score units.
     #[simd]
-    pub fn correction<S: Simd>(&mut self, simd: S, position: &Position) -> i32 {
-        for color in Color::ALL {
-            self.catch_up(simd, position, color);
-        }
-        let (us, bucket) = (position.turn(), features::bucket(position));
-        let accumulators = [&self.sums[self.span(self.top, us)], &self.sums[self.span(self.top, !us)]];
-        let sum = kernels::weigh(simd, accumulators, self.network.output(bucket));
-        let output = i64::from(sum) + i64::from(self.network.output_bias[bucket]) * i64::from(ACTIVATION_ONE);
-        (output * i64::from(Score::PAWN) / OUTPUT_PER_PAWN) as i32
-    }
-
-    #[inline(always)]
-    fn span(&self, step: usize, color: Color) -> std::ops::Range<usize> {
-        let start = (2 * step + color as usize) * self.network.tiles_per_row();
-        start..start + self.network.tiles_per_row()
-    }
-
-    /// Brings one side's accumulator up to date from the last summed one, or failing that from the cache.
-    #[inline(always)]
-    fn catch_up<S: Simd>(&mut self, simd: S, position: &Position, color: Color) {
-        let view = View::new(color, position.king(color));
-        let mut summed = self.top;
-        while !self.steps[summed].is_summed[color as usize] {
-            if self.steps[summed].change.is_none_or(|change| change.changes_view_of(color)) {
-                return self.refresh(simd, position, color, view);
+    pub fn output<S: Simd>(&mut self, simd: S, position: &Position) -> i32 {
+        let top = self.top;
+        if !self.steps[top].is_summed {
+            // The parent's sums will serve its other moves too.
+            if top > 0 && !self.steps[top - 1].is_summed {
+                self.sum(simd, top - 1);
             }
-            summed -= 1;
+            self.steps[top].scene.copy_men(position);
+            self.sum(simd, top);
         }
-        for step in summed + 1..=self.top {
-            self.replay(simd, step, color, view);
-        }
+        let (us, bucket) = (position.turn(), layers::bucket(position.occupied().len()));
+        let of_tallies = self.network.heads[bucket].weigh_tallies(simd, tallies::count(&self.steps[top].scene, us));
+        let accumulator =
+            |color: Color| &self.sums[(2 * top + color as usize) * self.network.vectors()..][..self.network.vectors()];
+        let of_products = layers::weigh_products(simd, [accumulator(us), accumulator(!us)], self.network.quads(bucket));
+        let output = self.network.heads[bucket].output(simd, of_products, of_tallies);
+        ((i64::from(output) * i64::from(Score::PAWN)) >> (HIDDEN_BITS + LATER_BITS)) as i32
     }
 
-    #[inline(always)]
-    fn replay<S: Simd>(&mut self, simd: S, step: usize, color: Color, view: View) {
-        let Change { lifted, put, also } = self.steps[step].change.expect("only the first step has no move");
-        let (parent, child) = (self.span(step - 1, color), self.span(step, color));
-        let (earlier, later) = self.sums.split_at_mut(child.start);
-        let (parent, child) = (&earlier[parent], &mut later[..child.len()]);
-        let row = |(piece, square): Man| self.network.row(view.feature(piece, square));
-        match also {
-            Also::Nothing => kernels::update(simd, parent, [row(put)], [row(lifted)], child),
-            Also::Captured(victim) => kernels::update(simd, parent, [row(put)], [row(lifted), row(victim)], child),
-            Also::RookMoved(from, to) => {
-                kernels::update(simd, parent, [row(put), row(to)], [row(lifted), row(from)], child);
+    /// Sums a step from the nearest one that is summed or, where a king has changed its view since, from the cache.
+    #[simd]
+    fn sum<S: Simd>(&mut self, simd: S, step: usize) {
+        let (earlier, [now, ..]) = self.steps.split_at_mut(step) else { unreachable!("the step is on the line") };
+        now.scene.find_attacks();
+        let view = |color| View::new(color, now.scene.board().king(color));
+        let (views, vectors) = ([view(Color::White), view(Color::Black)], self.network.vectors());
+        (now.views, now.is_summed) = (views, true);
+        let base = earlier.iter().rposition(|step| step.is_summed);
+        if let Some(base) = base {
+            self.changes.list(&earlier[base].scene, &now.scene, views);
+        }
+        for (side, view) in views.into_iter().enumerate() {
+            let (earlier_sums, sums) = self.sums.split_at_mut((2 * step + side) * vectors);
+            match base.filter(|&base| self.steps[base].views[side] == view) {
+                Some(base) => {
+                    let before = &earlier_sums[(2 * base + side) * vectors..][..vectors];
+                    self.changes.apply(simd, &self.network, side, before, &mut sums[..vectors]);
+                }
+                None => self.refresh(simd, step, side),
             }
         }
-        self.steps[step].is_summed[color as usize] = true;
     }
 
     #[simd]
-    fn refresh<S: Simd>(&mut self, simd: S, position: &Position, color: Color, view: View) {
-        let span = self.span(self.top, color);
-        let cached = &mut self.cache[view.index()];
-        let (mut added, mut removed) = (ArrayVec::<_, 32>::new(), ArrayVec::<_, 32>::new());
-        let row = |position: &Position, square| {
-            self.network.row(view.feature(position.piece_at(square).expect("the square is occupied"), square))
-        };
-        let mut changed = position.occupied();
-        if let Some(earlier) = &cached.position {
-            changed = position.squares_unlike(earlier);
-            for square in changed & earlier.occupied() {
-                removed.push(row(earlier, square));
+    fn refresh<S: Simd>(&mut self, simd: S, step: usize, side: usize) {
+        let (Step { scene, views, .. }, vectors) = (&self.steps[step], self.network.vectors());
+        let (view, changes) = (views[side], &mut self.refreshed);
+        let cached_scene = &mut self.cached_scenes[view.index()];
+        let cached_sums = &mut self.cached_sums[view.index() * vectors..][..vectors];
+        let sums = &mut self.sums[(2 * step + side) * vectors..][..vectors];
+        changes.list(cached_scene, scene, [view]);
+        changes.apply(simd, &self.network, 0, cached_sums, sums);
+        *cached_scene = *scene;
+        cached_sums.copy_from_slice(sums);
+    }
+}
+
+impl<const N: usize> Changes<N> {
+    #[inline(always)]
+    fn list(&mut self, before: &Scene, after: &Scene, views: [View; N]) {
+        for (list, scene, other) in [(&mut self.added, after, before), (&mut self.removed, before, after)] {
+            let mut count = 0;
+            scene.inputs_beyond(
+                other,
+                views,
+                #[inline(always)]
+                |rows| {
+                    list.rows[count % LIST] = rows;
+                    count += 1;
+                },
+            );
+            list.count = count;
+        }
+    }
+
+    /// Writes `before` with these changes, as one view has them, to `after`.
+    #[inline(always)]
+    fn apply<S: Simd>(&self, simd: S, network: &Network, view: usize, before: &[Sums], after: &mut [Sums]) {
+        // As many vectors at a time as the registers hold.
+        match S::i16s::LEN {
+            32 if network.vectors().is_multiple_of(8) => {
+                self.apply_in_tiles::<S, 8>(simd, network, view, before, after)
+            }
+            32 if network.vectors().is_multiple_of(6) => {
+                self.apply_in_tiles::<S, 6>(simd, network, view, before, after)
+            }
+            32 if network.vectors().is_multiple_of(4) => {
+                self.apply_in_tiles::<S, 4>(simd, network, view, before, after)
+            }
+            16.. => self.apply_in_tiles::<S, 2>(simd, network, view, before, after),
+            _ => self.apply_in_tiles::<S, 1>(simd, network, view, before, after),
+        }
+    }
+
+    #[inline(always)]
+    fn apply_in_tiles<S: Simd, const TILE: usize>(
+        &self,
+        simd: S,
+        network: &Network,
+        view: usize,
+        before: &[Sums],
+        after: &mut [Sums],
+    ) {
+        let (rows, tiles_per_row) = (network.rows.as_chunks::<TILE>().0, network.vectors() / TILE);
+        let tiles = before.as_chunks::<TILE>().0.iter().zip(after.as_chunks_mut::<TILE>().0);
+        for (tile, (before, after)) in tiles.enumerate() {
+            let mut sum = RowSum::new(simd, self.added.count as i16 - self.removed.count as i16);
+            for row in self.added.rows() {
+                sum.add(simd, &rows[usize::from(row[view]) * tiles_per_row + tile]);
+            }
+            for row in self.removed.rows() {
+                sum.subtract(simd, &rows[usize::from(row[view]) * tiles_per_row + tile]);
+            }
+            for index in 0..TILE {
+                let (old, change) = (before[index].load(simd), sum.pairs(index));
+                after[index].0 = [(old[0] + change[0]).to_array(), (old[1] + change[1]).to_array()];
             }
         }
-        for square in changed & position.occupied() {
-            added.push(row(position, square));
-        }
-        for (index, (tile, copy)) in cached.sums.iter_mut().zip(&mut self.sums[span]).enumerate() {
-            let mut lanes = Lanes::load(simd, tile);
-            for row in &added {
-                lanes.add(simd, &row[index]);
-            }
-            for row in &removed {
-                lanes.subtract(simd, &row[index]);
-            }
-            lanes.store(tile);
-            lanes.store(copy);
-        }
-        cached.position = Some(*position);
-        self.steps[self.top].is_summed[color as usize] = true;
     }
 }

@@ -1,15 +1,17 @@
-//! The network that corrects the material count.
+//! The network that corrects the material count (an NNUE).
 //!
-//! Each side sees the board as a set of [`features`]: which man stands where, given the zone of its own king. One
-//! matrix sums them into an accumulator per side, which a move changes by only a few rows. Both accumulators, clamped
-//! and squared, are weighed into one number by one of eight output layers, chosen by the number of men.
+//! Each side sees the board as a set of inputs: the [`features`]. Their rows are [`sums`] into an accumulator for each
+//! side, which a move changes by about ten rows. The [`layers`] multiply each accumulator's neurons in pairs, and weigh
+//! the products into one number.
 
 mod accumulators;
 pub mod features;
-mod kernels;
+pub mod layers;
 mod network;
+pub mod sums;
+pub mod tallies;
+#[cfg(test)]
+mod tests;
 
 pub(super) use accumulators::Accumulators;
-pub use network::{
-    ACTIVATION_ONE, LOGIT_PER_PAWN, Network, NetworkError, OUTPUT_LIMIT, OUTPUT_ONE, WIDTH_STEP, Weights,
-};
+pub use network::{Network, NetworkError, WIDTH_STEP};

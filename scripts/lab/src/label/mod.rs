@@ -1,84 +1,79 @@
-//! Labelling: a quick player makes games, and a teacher scores a few moves of some of their positions.
+//! Labelling: games supply quiet positions, and the teacher scores them.
 
-mod lesson;
 mod player;
-mod teacher;
+mod quick;
+mod searched;
 
-use std::collections::VecDeque;
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
+use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::thread;
-use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use ferz::chess::{Position, Variant};
+use cpu_time::ThreadTime;
+use ferz::chess::{Game, Position, Variant};
 use ferz::notation::epd;
-use rand::SeedableRng;
+use rand::seq::{IndexedRandom, SliceRandom};
+use rand::{RngExt, SeedableRng};
+use rayon::prelude::*;
 
-use crate::{Random, record};
-use lesson::Lesson;
-use player::Player;
-use teacher::Teacher;
+use crate::Random;
+use crate::record::{self, Label, LabelFile, Tally};
+use crate::teacher::{Teacher, Weights};
+use quick::QuickGames;
+use searched::SearchedGames;
 
-const REPORT_INTERVAL: Duration = Duration::from_secs(30);
+/// About 100 MB, or half a minute's work. A kill loses no more.
+const LABELS_PER_FILE: u64 = 4_000_000;
+/// Enough to be worth one walk through the teacher's weights.
+const QUESTIONS_AT_ONCE: usize = 200_000;
 
 #[derive(clap::Args)]
 pub struct Settings {
     /// The folder for the label files. Run again with the same folder to resume
     folder: PathBuf,
+    /// Stockfish 17.1's network, nn-1c0000000000.nnue
+    #[arg(long)]
+    teacher: PathBuf,
     /// Files of start positions, each drawn from equally often. Name one twice to double its share
     #[arg(long, required = true, num_args = 1..)]
     books: Vec<PathBuf>,
     /// Stop when the folder holds this many labels
     #[arg(long)]
     labels: u64,
-    /// The UCI engine that labels
-    #[arg(long, default_value = "/usr/games/stockfish")]
-    teacher: PathBuf,
-    /// The limits of each search
-    #[arg(long, default_value = "depth 1")]
-    go: String,
-    /// The moves that are labelled in one position
-    #[arg(long, default_value_t = 8, value_parser = clap::value_parser!(u8).range(1..))]
-    lines: u8,
-    /// The plies from one labelled position of a game to the next, on average
-    #[arg(long, default_value_t = 8, value_parser = clap::value_parser!(u32).range(1..=100))]
+    /// Play by searches of this many nodes, and label positions that they evaluate. Otherwise a quick player plays
+    #[arg(long, value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// With --nodes: look at one in this many of the positions evaluated
+    #[arg(long, default_value_t = 499, requires = "nodes", value_parser = clap::value_parser!(u32).range(1..))]
     gap: u32,
-    /// Teacher processes
-    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..))]
-    jobs: u16,
-    /// Games that share a teacher. Use 1 for an engine that cannot queue commands during a search
-    #[arg(long, default_value_t = 64, value_parser = clap::value_parser!(u8).range(1..))]
-    games: u8,
-    /// The seed of the random choices
+    /// The most random plies that follow a book position
+    #[arg(long, default_value_t = 4)]
+    random_plies: u32,
+    /// The seed of the random choices. Folders that are used together need different ones
     #[arg(long, default_value_t = 1)]
     seed: u32,
 }
 
-/// What the jobs share.
-struct Run<'a> {
-    settings: &'a Settings,
-    books: Vec<Vec<Position>>,
-    labels: AtomicU64,
-    failed: AtomicBool,
-}
-
 pub fn run(settings: &Settings) -> Result<()> {
-    let books = settings.books.iter().map(|path| read_book(path)).collect::<Result<_>>()?;
-    fs::create_dir_all(&settings.folder).with_context(|| format!("cannot create {}", settings.folder.display()))?;
-    let mut stored = 0;
-    for path in record::files_in(&settings.folder)? {
-        stored += record::index(&path)?.iter().map(|game| u64::from(game.labels)).sum::<u64>();
-    }
-    let run = Run { settings, books, labels: stored.into(), failed: false.into() };
-    thread::scope(|scope| {
-        let job = || run.job().inspect_err(|_| run.failed.store(true, Relaxed));
-        let jobs: Vec<_> = (0..settings.jobs).map(|_| scope.spawn(job)).collect();
-        run.report_until_done(stored);
-        jobs.into_iter().try_for_each(|job| job.join().expect("a job does not panic"))
-    })
+    let books = settings.books.iter().map(|path| read_book(path)).collect::<Result<Vec<_>>>()?;
+    let weights = Weights::read(&settings.teacher)?;
+    let folder = &settings.folder;
+    fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
+    let missing = settings.labels.saturating_sub(record::total(&LabelFile::all_in(folder)?).labels);
+    let files = missing.div_ceil(LABELS_PER_FILE);
+
+    // A file's name is its seed, so a resumed run repeats no game.
+    let named = |number: u64| (number, folder.join(format!("{}-{number:04}.{}", settings.seed, record::EXTENSION)));
+    let unused = (0..).map(named).filter(|(_, path)| !path.exists());
+    unused.take(files as usize).par_bridge().try_for_each(|(number, path)| {
+        let mut random = Random::seed_from_u64(u64::from(settings.seed) << 32 | number);
+        let (tally, labels) = fill_file(settings, &books, &weights, missing.div_ceil(files), &mut random)?;
+        let (rate, each) = (tally.labels as f64 / tally.core_seconds, tally.labels as f64 / tally.games as f64);
+        eprintln!("{}: {rate:.0} labels a second, {each:.1} a game", path.display());
+        record::write(&path, tally, &labels)
+    })?;
+    eprintln!("{}", record::total(&LabelFile::all_in(folder)?));
+    Ok(())
 }
 
 fn read_book(path: &Path) -> Result<Vec<Position>> {
@@ -89,68 +84,67 @@ fn read_book(path: &Path) -> Result<Vec<Position>> {
     Ok(book)
 }
 
-impl Run<'_> {
-    fn is_done(&self) -> bool {
-        self.labels.load(Relaxed) >= self.settings.labels || self.failed.load(Relaxed)
+/// A way to play games, and to find positions in them that are worth labelling.
+trait Source {
+    fn play(&mut self, game: Game, random: &mut Random, lessons: &mut Lessons<'_>);
+}
+
+fn fill_file(
+    settings: &Settings,
+    books: &[Vec<Position>],
+    weights: &Weights,
+    wanted: u64,
+    random: &mut Random,
+) -> Result<(Tally, Vec<Label>)> {
+    let started = ThreadTime::now();
+    let mut source: Box<dyn Source> = match settings.nodes {
+        Some(nodes) => Box::new(SearchedGames::new(nodes, settings.gap)?),
+        None => Box::new(QuickGames::new()),
+    };
+    let mut lessons = Lessons { teacher: Teacher::new(weights), labels: Vec::new(), scored: 0 };
+    let mut games = 0;
+    while (lessons.labels.len() as u64) < wanted {
+        source.play(opening(books, settings.random_plies, random), random, &mut lessons);
+        games += 1;
+        if lessons.labels.len() - lessons.scored >= QUESTIONS_AT_ONCE {
+            lessons.score();
+        }
+    }
+    lessons.score();
+    let mut labels = lessons.labels;
+    labels.shuffle(random);
+    Ok((Tally { labels: labels.len() as u64, games, core_seconds: started.elapsed().as_secs_f64() }, labels))
+}
+
+fn opening(books: &[Vec<Position>], random_plies: u32, random: &mut Random) -> Game {
+    let start = books.choose(random).and_then(|book| book.choose(random)).expect("no book is empty");
+    let mut game = Game::from(*start);
+    for _ in 0..random.random_range(0..=random_plies) {
+        if let Some(&mv) = game.position().legal_moves().choose(random) {
+            game.play(mv);
+        }
+    }
+    game
+}
+
+/// The labels of one file, of which the last still wait for the teacher.
+struct Lessons<'a> {
+    teacher: Teacher<'a>,
+    labels: Vec<Label>,
+    scored: usize,
+}
+
+impl Lessons<'_> {
+    #[inline(always)]
+    fn add(&mut self, position: &Position) {
+        self.teacher.ask(position);
+        self.labels.push(Label::of(position));
     }
 
-    fn report_until_done(&self, stored: u64) {
-        let start = Instant::now();
-        let mut next_report = REPORT_INTERVAL;
-        let report = || {
-            let labels = self.labels.load(Relaxed);
-            let rate = (labels - stored) as f64 / start.elapsed().as_secs_f64();
-            eprintln!("{labels} of {} labels, {rate:.0} a second", self.settings.labels);
-        };
-        while !self.is_done() {
-            thread::sleep(Duration::from_millis(50));
-            if start.elapsed() >= next_report {
-                next_report += REPORT_INTERVAL;
-                report();
-            }
+    fn score(&mut self) {
+        for (label, answer) in self.labels[self.scored..].iter_mut().zip(self.teacher.answers()) {
+            label.score = answer.score.clamp(i16::MIN.into(), i16::MAX.into()) as i16;
         }
-        report();
-    }
-
-    /// One teacher, writing one file.
-    fn job(&self) -> Result<()> {
-        if self.is_done() {
-            return Ok(());
-        }
-        let mut teacher = Teacher::start(self.settings)?;
-        let (mut file, mut random) = self.new_file()?;
-        let (mut player, mut waiting) = (Player::new(), VecDeque::<Lesson>::new());
-        while !self.is_done() {
-            let mut lesson = if waiting.len() < self.settings.games.into() {
-                Lesson::start(&self.books, &mut random)
-            } else {
-                let mut lesson = waiting.pop_front().expect("there is at least one game");
-                lesson.hear(teacher.answer(lesson.position())?);
-                lesson
-            };
-            if let Some(moves) = lesson.next_question(self.settings, &mut player, &mut random) {
-                teacher.ask(lesson.position(), &moves)?;
-                waiting.push_back(lesson);
-            } else if lesson.record.labels() > 0 {
-                self.labels.fetch_add(lesson.record.labels().into(), Relaxed);
-                file.write_all(&lesson.record.finish()).context("cannot write the labels")?;
-            }
-        }
-        Ok(())
-    }
-
-    /// The first unused file of this seed, and its own random sequence. No file is ever reopened, so a kill can only
-    /// tear a tail, and a resumed run repeats no game.
-    fn new_file(&self) -> Result<(File, Random)> {
-        let seed = self.settings.seed;
-        let mut number = 0u32;
-        loop {
-            let path = self.settings.folder.join(format!("{seed}-{number:04}.{}", record::EXTENSION));
-            match File::create_new(&path) {
-                Ok(file) => return Ok((file, Random::seed_from_u64(u64::from(seed) << 32 | u64::from(number)))),
-                Err(error) if error.kind() == ErrorKind::AlreadyExists => number += 1,
-                Err(error) => return Err(error).with_context(|| format!("cannot create {}", path.display())),
-            }
-        }
+        self.scored = self.labels.len();
     }
 }

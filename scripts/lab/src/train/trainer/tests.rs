@@ -1,0 +1,95 @@
+//! The trainer's slopes beside measured ones, and its scores beside the engine's.
+
+use ferz::chess::Position;
+use ferz::eval::nnue::Network;
+use ferz::eval::nnue::features::{FIRST_PLACEMENT, INPUTS};
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+
+use super::super::model::{Model, SLICE_WIDTH};
+use super::super::quantise::{FIRST_ONE, INPUT_ONE};
+use super::*;
+use crate::{Random, record, yardstick};
+
+/// Positions of random games, all of one bucket, that the teacher likes a little.
+fn batch(random: &mut Random) -> Vec<Label> {
+    let mut labels = Vec::new();
+    while labels.len() < 1500 {
+        let mut position = Position::default();
+        while let Some(&mv) = position.legal_moves().choose(random).filter(|_| position.occupied().len() > 28) {
+            labels.extend(random.random_bool(0.2).then(|| Label::of(&position)));
+            position.play(mv);
+        }
+    }
+    labels.iter_mut().for_each(|label| label.score = 200);
+    labels
+}
+
+fn loss_of(weights: &Model, batch: &[Label]) -> f64 {
+    Trainer::new(State::new(weights.clone())).pass_chunks(batch, 0.0).1.loss
+}
+
+fn gradient_of(weights: &Model, batch: &[Label]) -> Model {
+    let (mut trainer, mut gradient) = (Trainer::new(State::new(weights.clone())), Model::zeroed(weights.width()));
+    // A step of no length measures the unit.
+    trainer.step(batch, 0.0);
+    assert_eq!(trainer.pass_chunks(batch, 0.0).0, 1);
+    let (chunk, unit) = (&trainer.chunks[0], trainer.state.progress.gradient_unit as f32);
+    for (slice, (sums, rows)) in trainer.gradients.iter_mut().zip(&mut gradient.slices).enumerate() {
+        dispatch!(Level::new(), simd => chunk.backward(simd, slice, sums));
+        let slopes = Vec::from_iter(bytemuck::cast_slice::<_, i32>(sums).iter().map(|&sum| unit * sum as f32));
+        rows.copy_from_slice(&bytemuck::pod_collect_to_vec(&slopes));
+    }
+    gradient.stacks[chunk.bucket] = chunk.gradient.clone();
+    gradient
+}
+
+#[test]
+fn every_layers_gradient_foretells_the_change_in_the_loss() {
+    let mut random = Random::seed_from_u64(1);
+    let (batch, weights) = (batch(&mut random), Model::random(2 * SLICE_WIDTH, &mut random));
+    let mut gradient = gradient_of(&weights, &batch);
+    type Layer = fn(&mut Model) -> &mut [f32];
+    // The rounded layers can only move by whole steps, so only some of their weights do.
+    let layers: [(&str, f32, f64, Layer); 9] = [
+        ("relations", 1.0 / INPUT_ONE, 0.02, |model| bytemuck::cast_slice_mut(&mut model.slices[0][..FIRST_PLACEMENT])),
+        ("placements", 1.0 / INPUT_ONE, 0.02, |model| {
+            bytemuck::cast_slice_mut(&mut model.slices[1][FIRST_PLACEMENT..INPUTS])
+        }),
+        ("first", 1.0 / FIRST_ONE, 0.05, |model| model.stacks[7].parts().first),
+        ("tallies", 1e-4, 1.0, |model| model.stacks[7].parts().tallies),
+        ("second", 1e-3, 1.0, |model| model.stacks[7].parts().second),
+        ("second bias", 1e-3, 1.0, |model| &mut model.stacks[7].head.vectors.second_bias),
+        ("skip", 1e-3, 1.0, |model| &mut model.stacks[7].head.vectors.skip),
+        ("output", 1e-3, 1.0, |model| &mut model.stacks[7].head.vectors.output),
+        ("output bias", 1e-2, 1.0, |model| &mut model.stacks[7].head.vectors.output_bias),
+    ];
+    for (name, step, share, layer) in layers {
+        let (mut up, mut down, mut foretold) = (weights.clone(), weights.clone(), 0.0);
+        for ((up, down), &mut slope) in layer(&mut up).iter_mut().zip(layer(&mut down)).zip(layer(&mut gradient)) {
+            if slope != 0.0 && random.random_bool(share) {
+                (*up, *down) = (*up + step.copysign(slope), *down - step.copysign(slope));
+                foretold += f64::from(2.0 * step * slope.abs());
+            }
+        }
+        let measured = loss_of(&up, &batch) - loss_of(&down, &batch);
+        assert!((measured / foretold - 1.0).abs() < 0.1, "{name}: {measured} and not {foretold}");
+    }
+}
+
+#[test]
+fn the_trainer_scores_as_the_engine_does_also_once_widened() {
+    let mut random = Random::seed_from_u64(2);
+    let (network, mut batch) = (Network::default(), batch(&mut random));
+    for (pawns, label) in yardstick::scores(&network, &batch).unwrap().into_iter().zip(&mut batch) {
+        label.score = (pawns * record::TEACHER_PAWN).round() as i16;
+    }
+    batch.retain(|label| label.pawns().abs() < 4.0);
+    for width in [network.width(), network.width() + SLICE_WIDTH] {
+        let mut weights = Model::random(width, &mut random);
+        weights.adopt(&network);
+        let mean = loss_of(&weights, &batch) / batch.len() as f64;
+        assert!(mean < 2e-6, "{mean} at width {width}");
+        assert_eq!(Network::from_bytes(&weights.to_file()).unwrap() == network, width == network.width());
+    }
+}
