@@ -7,10 +7,11 @@ SUFFIX := $(if $(filter Windows_NT,$(OS)),.exe)
 
 ifdef EVALFILE
 export EVALFILE
-export RUSTFLAGS += --cfg given_network
+# Not in RUSTFLAGS, which would replace the flags of .cargo/config.toml.
+CONFIG := --config "target.'cfg(all())'.rustflags=['--cfg', 'given_network']"
 endif
 
 .PHONY: all
 all:
-	+cargo build --release --locked --package ferz --features "$(FEATURES)" --target-dir ../target
+	+cargo build $(CONFIG) --release --locked --package ferz --features "$(FEATURES)" --target-dir ../target
 	cp "../target/release/ferz$(SUFFIX)" "$(EXE)$(SUFFIX)"

@@ -18,26 +18,98 @@ fn annotated(bytes: &[u8], nodes: u64) -> analysis::Annotated {
     analysis::annotate(&mut Engine::new().unwrap(), &record, &Limits::nodes(nodes)).unwrap()
 }
 
+/// The movetext, on one line and with `E` for each of Ferz's numbers.
+fn outline(pgn: &[u8]) -> String {
+    let text = pgn.to_str_lossy();
+    let words = text[text.find("[FerzReview").unwrap()..].split_once(']').unwrap().1.split_whitespace();
+    let is_score = |word: &str| {
+        word.trim_start_matches(['+', '-']).starts_with(|c: char| c.is_ascii_digit()) && word.contains([']', '}', '%'])
+    };
+    Vec::from_iter(words.map(|word| {
+        if is_score(word) && !word.contains(':') {
+            format!("E{}", word.trim_start_matches(|c| "+-.0123456789".contains(c)))
+        } else {
+            word.to_owned()
+        }
+    }))
+    .join(" ")
+}
+
 #[test]
-fn notes_go_between_the_bytes_and_come_out_again() {
+fn each_move_gets_one_comment_in_the_export_format() {
     let once = ferz(&ARGUMENTS, GAME).bytes;
-    assert_eq!(annotated(&once, 1).record.bytes, GAME);
-    assert_eq!(ferz(&ARGUMENTS, &once).bytes, once);
-    let text = once.to_str_lossy().replace("\r\n", " ");
     assert!(
-        text.contains("Nf6 $14 $4 {[%eval #1] Ferz: Blunder. Allows mate in 1. [%ferz eval text $4]} (3... g6) (3... "),
-        "{text}"
+        once.starts_with(b"[White \"Ren\xe9 <b>\"]\r\n[FerzReview \"nodes 5000; evals 2-6 ")
+            && once.contains_str(b"; d\xe9j\xe0 vu <i>\r\n")
     );
     assert!(
-        text.contains("{[%eval 0.17] [%clk 0:03:00]} e5") && text.contains("Ferz: Black: ") && !text.contains('\n'),
+        once.lines_with_terminator()
+            .all(|line| line.len() <= 81 && line.ends_with(b"\r\n") && !line.starts_with(b"[%"))
+    );
+    let text = outline(&once);
+    for part in [
+        "1. e4 {[%eval E] [%clk 0:03:00]} 1... e5 {[%eval E]} ;",
+        "2. Qh5?! {[%eval E]} (2. Nf3 (2. f4) 2... --)",
+        "3... Nf6 $14 $4 {[%eval #1] Ferz: Blunder. Allows mate in E} (3... g6) (3... ",
+        "{Ferz: Better line, E}) 4. Qxf7# {Ferz: White: ",
+    ] {
+        assert!(text.contains(part), "{part} in {text}");
+    }
+    assert!(
+        outline(&annotated(b"1. e4 {a} {b} (1. d4 {c} {d}) {e} e5 *", 1).pgn)
+            .starts_with("1. e4 {[%eval E] a b e} (1. d4 {c d}) 1... e5")
+    );
+}
+
+#[test]
+fn a_second_run_replaces_only_what_the_first_wrote() {
+    let (once, other) = (annotated(GAME, 5000).pgn, annotated(GAME, 300).pgn);
+    assert_eq!(outline(&annotated(&once, 300).pgn), outline(&other));
+    assert_eq!(annotated(&other, 5000).pgn.as_bstr(), once.as_bstr());
+    let again = ferz(&ARGUMENTS, &once);
+    assert!(again.bytes == once && again.stderr.contains("1 game had been annotated"));
+
+    let edited = once
+        .replace("in 1.}", "in 1. Ouch. Ferz: you are right.}")
+        .replace("{Ferz: Better", "{I saw this. Ferz: Better");
+    let text = outline(&annotated(&edited, 300).pgn);
+    assert!(
+        text.contains("{[%eval #1] Ouch. Ferz: you are right. Ferz: Blunder.") && text.contains("{I saw this.})"),
         "{text}"
     );
 }
 
 #[test]
-fn notes_that_a_gui_has_merged_are_still_told_apart() {
-    let merged = b"1. e4?? { mine [%eval 9.99] Ferz: Blunder. [%ferz eval text $4] also mine } (1. d4 {[%ferz line]}) (1. c4! {[%ferz line]}) *";
-    assert_eq!(annotated(merged, 1).record.bytes.as_bstr(), "1. e4 { mine also mine } (1. c4!) *");
+fn another_programs_marks_and_evaluations_stay() {
+    let once = annotated(b"1. e4 e5 2. Ba6?! bxa6 *", 2000).pgn;
+    let first = once.find("[%eval ").unwrap() + "[%eval ".len();
+    let changed = [&once[..first], b"9", once[first..].strip_prefix(b"-").unwrap_or(&once[first..])].concat();
+    let again = annotated(&changed, 300).pgn;
+    assert!(
+        again.contains_str("1. e4 {[%eval 9")
+            && outline(&again).contains("2. Ba6?! {[%eval E]")
+            && !again.contains_str("Blunder.")
+    );
+}
+
+#[test]
+fn the_notes_of_version_0_1_are_brought_over() {
+    let old = b"[Event \"x\"]\n\n1. e4 {[%eval 7.77]} e5 {mine} {[%eval 0.74] [%ferz eval]} 2. Ba6 $4\n\
+        {[%eval -5.59] Ferz: Blunder. MY NOTE: a slip. [%ferz eval text $4]} (2. Nf3 Nc6 3.\nd4 {[%ferz line]}) (2. c4! {[%ferz line]})\n\
+        bxa6?? { [%eval 8.88] Ferz: Blunder. Loses a rook. [%ferz eval text] Ferz: White: 0 inaccuracies, 1 mistake, 1 blunder, 29.9% lost per move. [%ferz text] also mine } *";
+    let plain =
+        b"[Event \"x\"]\n\n1. e4 {[%eval 7.77]} e5 {mine} 2. Ba6 {MY NOTE: a slip.} (2. c4!) bxa6?? {also mine} *";
+    assert_eq!(annotated(old, 2000).pgn.as_bstr(), annotated(plain, 2000).pgn.as_bstr());
+}
+
+#[test]
+fn a_better_line_is_in_the_games_language() {
+    let once = annotated(b"1. e4 e5 2. Dh5 Sc6 3. Lc4 Sf6 4. Dxf7# 1-0", 5000);
+    assert_eq!(
+        Vec::from_iter(once.record.main_line().unwrap().notices.iter().map(ToString::to_string)),
+        ["game 1, line 3: read with German piece letters"]
+    );
+    assert!(once.pgn.contains_str("Better"));
 }
 
 #[test]

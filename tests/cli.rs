@@ -88,6 +88,27 @@ fn solve_shows_cooks_short_solutions_and_proofs_that_there_is_none() {
 }
 
 #[test]
+fn solve_names_a_false_key_and_ends_with_totals() {
+    let input =
+        format!("{MATE_IN_ONE} bm Ra7; dm 1;\n7k/8/6K1/8/8/8/8/R7 b - - bm #-1;\n7k/8/8/6K1/8/8/8/R7 b - - bm #-1;");
+    let text = ferz(&["solve", "-"], input).stdout;
+    assert!(text.contains("The given bm, Ra7, is not a key.") && text.contains("Every move is mated: Kg8"), "{text}");
+    assert!(
+        text.ends_with("3 problems: 2 sound, 0 cooked, 1 with no solution, 0 unknown; 1 with a bm that is not a key\n"),
+        "{text}"
+    );
+}
+
+#[test]
+fn an_earlier_answer_is_no_test() {
+    let analyse = |input: &str| ferz(&["analyse", "-", "--depth", "3", "--format", "epd"], input);
+    let again = analyse(&format!("{MATE_IN_ONE} acd 1; acn 9; ce 900; bm Ra7; pm Ra7; pv Ra7;"));
+    assert!(again.stdout.contains("bm Ra8#;") && again.stderr.is_empty(), "{}{}", again.stdout, again.stderr);
+    let test = analyse(&analyse(&format!("{MATE_IN_ONE} bm Ra8#;")).stdout);
+    assert_eq!(test.stderr, "Solved 1 of 1\n");
+}
+
+#[test]
 fn genfens_answers_as_openbench_asks() {
     let folder = tempfile::tempdir().unwrap();
     let (epd, pgn) = (folder.path().join("book.epd"), folder.path().join("book.pgn"));

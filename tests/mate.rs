@@ -26,6 +26,7 @@ fn brute_force(position: &Position, mv: Move, Stipulation { kind, moves }: Stipu
     };
     let mut replies = next.legal_moves().into_iter().map(|reply| next.after(reply));
     match kind {
+        Kind::Mated => unreachable!("it has no keys"),
         Kind::Direct => next.is_checkmate() || next.can_move() && replies.all(|later| goes_on(&later)),
         Kind::SelfMate => next.can_move() && replies.all(|later| later.is_checkmate() || goes_on(&later)),
         Kind::Help => replies.any(|later| later.is_checkmate() || goes_on(&later)),

@@ -113,10 +113,110 @@ fn movetext_is_read_as_people_type_it() {
 }
 
 #[test]
+fn games_are_told_apart_however_they_are_set_off() {
+    let texts = [
+        "1. e4 e5\n\n1. d4 d5\n\n1. c4",
+        "1.e4 e5\n1.d4 d5\n1.c4",
+        "1. e4 e5 1 d4 d5 1. c4",
+        "Game 1: 1. e4 e5 0-1\n\nAnna - Ben\t1. d4 d5\nThird game: 1. c4",
+        "1. e4 e5 0.5-0.5\n\n1. d4 d5 1 - 0\n\n1. c4 ½ – ½",
+        "[Event T]\n[White Team \"x\"]\n[Variant \"FRC\"]\n1. e4 1. e5 *\n[White Ann]\n[Variant \"Odds Chess\"]\n1. d4 d5 0:1\n1. c4",
+    ];
+    for text in texts {
+        assert_eq!(main_lines(text.as_bytes()), ["e4 e5", "d4 d5", "c4"], "{text}");
+    }
+    for next in ["[White \"b\"]\n\n1. d4 {so} d5 *", "1. d4 {so} d5 *"] {
+        let games = records(format!("1. e4 {{oops e5 *\n\n{next}").as_bytes());
+        assert!(games[0].main_line().unwrap_err().to_string().contains("'{oops e5 *' is never closed"));
+        assert_eq!(games[1].main_line().unwrap().plies.len(), 2);
+    }
+    assert_eq!(main_lines(b"[SetUp 1]\n[FEN 4k3/8/8/8/8/8/8/R3K3 w - - 0 1]\n\n1. Ra8 *"), ["Ra8+"]);
+}
+
+fn notices(text: &str) -> String {
+    let notices = records(text.as_bytes()).into_iter().flat_map(|record| record.main_line().unwrap().notices);
+    Vec::from_iter(notices.map(|notice| notice.problem.to_string())).join("; ")
+}
+
+#[test]
+fn foreign_letters_are_read_and_named() {
+    let games = [
+        ("1. Pf3 Pf6 2. Pc3 Pc6", "Dutch", "Nf3 Nf6 Nc3 Nc6"),
+        ("1. e4 e5 2. Cc3 Cc6", "Spanish", "e4 e5 Nc3 Nc6"),
+        ("1. e4 e5 2. Cf3 Re7 3. Fc4 De8", "French", "e4 e5 Nf3 Ke7 Bc4 Qe8"),
+        ("1. h4 g5 2. hxg5 h6 3. gxh6 Sf6 4. h7 Tg8 5. hxg8=D", "German", "h4 g5 hxg5 h6 gxh6 Nf6 h7 Rg8 hxg8=Q"),
+    ];
+    for (text, language, moves) in games {
+        assert_eq!(main_lines(text.as_bytes()), [moves]);
+        assert!(notices(text).contains(language), "{text}");
+    }
+    assert_eq!(
+        (main_lines(b"1. Pe4 Pd5 2. Exd5"), notices("1. Pe4 Pd5 2. Exd5")),
+        (vec!["e4 d5 exd5".to_owned()], String::new())
+    );
+}
+
+#[test]
+fn doubtful_text_is_named_and_the_main_line_read() {
+    let cases = [
+        (
+            "1. e4 e5 2. Nf3 (2. Bc5 Nf6 (2... a6)) Nc6 *",
+            "in a variation, which is kept as it is: move 2. Bc5 is illegal",
+        ),
+        ("1. e4 {oops e5 2. Nf3 {fine} e6 *", "a '}' may be missing"),
+        ("What to do after 3. Bb5\n\n1. e4 *", "its moves are not played"),
+        ("[FEN \"4k3/8/8/8/8/8/8/4K3 w K -\"]\n1. Kd1 *", "in the FEN tag"),
+    ];
+    for (text, notice) in cases {
+        assert!(notices(text).contains(notice), "{text}: {}", notices(text));
+    }
+}
+
+#[test]
+fn one_encoding_serves_a_whole_file() {
+    use encoding_rs::{SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
+    let cases = [
+        (WINDOWS_1252, "Tromsø", "café"),
+        (WINDOWS_1251, "Уфа", "Белые получают решающее преимущество"),
+        (SHIFT_JIS, "東京", "チェスのマスターが好む最初の一手です"),
+    ];
+    for (encoding, site, comment) in cases {
+        let text = format!("[Site \"{site}\"]\n\n1. d4 *\n\n[Site \"?\"]\n\n1. e4 {{{comment}}} e5 *\n");
+        let bytes = encoding.encode(&text).0;
+        assert_eq!(records(&bytes)[0].tag("Site").unwrap(), site);
+        assert_eq!(main_lines(&bytes), ["d4", "e4 e5"]);
+    }
+    assert_eq!(records(b"[Site \"Troms\xf8\"]\n\n1. e4 *")[0].tag("Site").unwrap(), "Tromsø");
+}
+
+#[test]
+fn words_after_a_position_are_played_or_named() {
+    let read = |line: &str| epd::Record::read(line, Variant::Standard).unwrap();
+    for line in [
+        format!("{START} moves e2e4 e7e5"),
+        format!("position fen {START} moves e2e4 e7e5"),
+        "startpos moves e4 e5".to_owned(),
+    ] {
+        assert_eq!((read(&line).game(), read(&line).remarks().len()), (game(START, "e4 e5"), 0), "{line}");
+    }
+    for words in ["\t900", ",+56", " e2e4 e7e5", " 1. Qa2;", " won for White"] {
+        let record = read(&format!("8/8/8/3k4/8/8/8/Q3K3 w - -{words}"));
+        assert_eq!((record.position.halfmove_clock(), record.remarks().len()), (0, 1), "{words}");
+    }
+    assert!(read(&format!("{START} ;D1 20; c1 \"x\"; bm e4")).remarks().is_empty());
+    assert!(read(&format!("{START} ;D1 20;")).to_string().ends_with(" D1 20;"));
+}
+
+#[test]
 fn a_bad_game_names_game_line_and_move_and_spares_the_next() {
     let cases = [
         ("1. d4 d5\r\n2. Nf3 Nf6 3. Nd2 *", "game 2, line 5: move 3. Nd2 is ambiguous: it could be Nbd2 or Nfd2"),
-        ("1. e4 (1. d4 Ke7) *", "game 2, line 4: move 1... Ke7 is illegal"),
+        ("1. e4 e5 2. Sf3 Sc6 3. Lb6 *", "game 2, line 4: with German piece letters, move 3. Lb6 is illegal"),
+        ("[Variant \"Atomic960\"]", "game 2, line 4: the variant 'Atomic960' is not chess or Chess960"),
+        (
+            "8/8/4k3/8/8/8/4P3/4K3 w - -\n1. e4 *",
+            "game 2, line 4: a FEN must stand in a tag, as in [FEN \"8/8/4k3/8/8/8/4P3/4K3 w - -\"]",
+        ),
         ("1. e4 (1. d4", "game 2, line 4: a variation is never closed"),
         ("1. e4 {so", "game 2, line 4: '{so' is never closed"),
         ("[Variant \"Atomic\"]", "game 2, line 4: the variant 'Atomic' is not chess or Chess960"),

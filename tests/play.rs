@@ -94,7 +94,28 @@ fn contempt_decides_whether_to_repeat_and_leaves_analysis_alone() {
 fn a_game_at_the_terminal_survives_slips_and_takes_moves_back() {
     let run = ferz(&["play", "--elo", "900", "--seed", "3"], "e5\n\nd4\nundo\ne4\n");
     assert!(run.succeeded && run.stdout.contains("Type a move") && run.stdout.matches("Ferz plays 1...").count() == 2);
-    assert!(run.stdout.lines().last().unwrap().starts_with("1. e4 "), "{}", run.stdout);
+    assert!(run.stdout.contains("]\n\n1. e4 "), "{}", run.stdout);
     let mated = ferz(&["play", "--moves", "f3 e5 g4", "--movetime", "200"], "").stdout;
     assert!(mated.contains("Qh4#") && mated.contains("Game over: checkmate, Black wins."), "{mated}");
+}
+
+#[test]
+fn a_level_reports_every_line_that_was_asked_for() {
+    let style = Style { level: Some(Level::of_elo(900)), seed: Some(1), ..Style::default() };
+    let play = |lines| {
+        let mut engine = Engine::with_options(Options { lines, style: style.clone(), ..Options::default() }).unwrap();
+        engine.play(&Game::default(), &Limits::depth(9), &Control::default(), |_| {})
+    };
+    let firsts = HashSet::<_>::from_iter(play(3).lines.iter().map(|line| line.moves[0].bits()));
+    assert_eq!((firsts.len(), play(3).best_move()), (3, play(1).best_move()));
+}
+
+#[test]
+fn a_game_at_the_terminal_ends_as_a_whole_pgn() {
+    let output = ferz(&["play", "7k/8/6K1/8/8/8/8/R7 w - - 0 9"], "Ra8\n").stdout;
+    let pgn = &output[output.find("[Event").unwrap()..];
+    assert!(
+        pgn.contains("[Result \"1-0\"]\n[SetUp \"1\"]\n[FEN \"7k/") && pgn.ends_with("\n\n9. Ra8# 1-0\n\n"),
+        "{pgn}"
+    );
 }

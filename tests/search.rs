@@ -120,3 +120,25 @@ fn time_limits_wait_for_the_end_of_pondering() {
     });
     assert!(report.nodes > 20_000);
 }
+
+#[test]
+fn a_control_serves_one_search_after_another() {
+    let (mut engine, control, game) = (Engine::new().unwrap(), ferz::Control::default(), ferz::chess::Game::default());
+    let mut depth = |limits: &Limits, last: u32| {
+        let observer = |event: ferz::Event<'_>| {
+            if matches!(event, ferz::Event::Report(report) if report.lines[0].depth == last) {
+                control.stop();
+            }
+        };
+        engine.search(&game, limits, &control, observer).lines[0].depth
+    };
+    assert!(depth(&Limits::depth(20), 3) < 20 && control.is_stopped());
+    assert_eq!(depth(&Limits::depth(11), 99), 11);
+    control.stop();
+    assert!(depth(&Limits::depth(20), 99) < 20);
+}
+
+#[test]
+fn no_thread_is_an_error() {
+    assert!(Engine::with_options(Options { threads: 0, ..Options::default() }).is_err());
+}

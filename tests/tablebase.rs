@@ -6,7 +6,7 @@ use std::fs;
 
 use common::{Random, game, position, shared, shared_records, uci};
 use ferz::chess::{Color, Game, Outcome, Piece, Position, Role, Setup};
-use ferz::tablebase::{Probing, Tablebases};
+use ferz::tablebase::{Probing, Tablebases, Wdl};
 use ferz::{Chances, Engine, Limits, Options, Report, Verdict};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -173,4 +173,35 @@ fn no_line_throws_its_result_away() {
             assert_eq!(tables.wdl(&position).unwrap().signum(), [1, -1][position.turn() as usize], "{position}");
         }
     }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_flipped_bit_is_found_out_where_it_would_change_the_result() {
+    let (sound, names) = (tables(), ["KQvK", "KRvK", "KBvK", "KNvK"].map(|name| format!("{name}.rtbw")));
+    let folder = tempfile::tempdir().unwrap();
+    names.iter().for_each(|name| _ = fs::copy(shared("syzygy").join(name), folder.path().join(name)).unwrap());
+    let (mut random, mut found_out) = (Random::seed_from_u64(3), 0);
+    let mut endings = Vec::new();
+    while endings.len() < 3000 {
+        let mut setup = Setup { squares: [None; 64], ..Setup::from(&position("k7/8/8/8/8/8/8/K7 w")) };
+        for piece in [Piece::WhiteKing, Piece::BlackKing, Piece::WhitePawn] {
+            setup.squares[random.random_range(0..64)] = Some(piece);
+        }
+        endings.extend(setup.validate().ok().map(|(start, _)| start).filter(|start| start.occupied().len() == 3));
+    }
+    for _ in 0..60 {
+        let mut bytes = fs::read(shared("syzygy/KPvK.rtbw")).unwrap();
+        let place = random.random_range(64..bytes.len());
+        bytes[place] ^= 1 << random.random_range(0..8);
+        fs::write(folder.path().join("KPvK.rtbw"), bytes).unwrap();
+        let damaged = Tablebases::open([folder.path()]);
+        let is_false_win =
+            |start: &&Position| damaged.wdl(start) == Some(Wdl::Win) && sound.wdl(start) == Some(Wdl::Draw);
+        let Some(start) = endings.iter().find(is_false_win) else { continue };
+        let verdict = search(probing(damaged.clone()), &start.to_string(), 6).lines[0].verdict;
+        assert!(verdict != WON && errors(&damaged).iter().any(|error| error.contains("KPvK.rtbw")), "{start}");
+        found_out += 1;
+    }
+    assert!(found_out >= 5, "{found_out}");
 }

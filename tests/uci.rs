@@ -130,3 +130,14 @@ fn missing_files_are_named_once_at_the_search_in_words_that_xboard_survives() {
         "{output}"
     );
 }
+
+#[test]
+fn a_path_may_come_in_utf_8_or_in_latin_1() {
+    let folder = common::Folder::with(&[]);
+    std::fs::create_dir(folder.path("José")).unwrap();
+    for (name, log) in [("José".as_bytes(), "a"), (b"Jos\xe9", "b")] {
+        let start = format!("setoption name Debug Log File value {}", folder.path("").display());
+        ferz(&[], [start.as_bytes(), name, format!("/{log}\nisready\n").as_bytes()].concat());
+        assert!(folder.read(&format!("José/{log}")).contains("readyok"));
+    }
+}

@@ -1,17 +1,17 @@
-//! Writes a review into a game's PGN, between the bytes that are already there.
+//! Writes a review into a game's PGN, beside the words that are already there.
 
 use bstr::ByteSlice;
 
+use super::sentences::{BETTER_LINE, VOICE};
+use super::stamp::{self, Stamp};
 use super::{MoveReview, Review, notes};
-use crate::chess::Color;
-use crate::notation::pgn::{Kind, MainLine, PgnError, Reader, Record, Token};
-use crate::notation::san;
-use crate::{Engine, Limits, Verdict};
+use crate::chess::{Color, Move};
+use crate::notation::pgn::{Item, Kind, Layout, MainLine, PgnError, Problem, Record};
+use crate::notation::{Letters, san};
+use crate::{Control, Engine, Limits, Options, Verdict};
 
-/// The PGN export format's longest line.
-const LINE_WIDTH: usize = 79;
 /// Beyond this a line tells more about the search than about the game.
-pub(super) const VARIATION_PLIES: usize = 8;
+const VARIATION_PLIES: usize = 8;
 
 /// A game and its review.
 #[derive(Clone, Debug)]
@@ -20,119 +20,116 @@ pub struct Annotated {
     pub pgn: Vec<u8>,
     /// What the engine found.
     pub review: Review,
-    /// The game without any of Ferz's notes.
+    /// That PGN, read again.
     pub record: Record,
-    /// The main line of `record`.
-    pub main_line: MainLine,
+    /// What was amiss in the game.
+    pub notices: Vec<PgnError>,
 }
 
-/// Reviews a game with `limits` for each position. Ferz's earlier notes are replaced, and all else keeps its bytes.
+/// Reviews a game with `limits` for each position. Ferz's earlier notes are replaced, and every other word is kept.
 pub fn annotate(engine: &mut Engine, original: &Record, limits: &Limits) -> Result<Annotated, PgnError> {
-    let original_line = original.main_line()?;
-    let bare = notes::strip(original);
-    let reread = Reader::new(&bare[..]).next().and_then(Result::ok).filter(|record| record.bytes == bare);
-    let stripped = reread.and_then(|record| Some((record.main_line().ok()?, record)));
-    // Should hand-made signatures have spoilt the game, leave them in.
-    let (main_line, mut record) = stripped.unwrap_or_else(|| (original_line, original.clone()));
-    record.number = original.number;
-
-    let review = Review::new(engine, &main_line, limits);
-    let mut writer = Writer::new(&record.bytes);
-    for (index, (ply, judged)) in main_line.plies.iter().zip(&review.moves).enumerate() {
-        let is_last = index + 1 == main_line.plies.len();
-        let summaries = Color::ALL
-            .into_iter()
-            .filter(|_| is_last)
-            .filter_map(|color| Some(format!("{color}: {}.", review.summary(color)?)));
-        write_move(&mut writer, &record.tokens[ply.tokens.clone()], judged, summaries);
-    }
-    Ok(Annotated { pgn: writer.finish(), review, record, main_line })
+    annotate_until(engine, original, limits, &Control::default()).map(|done| done.expect("nobody can stop it"))
 }
 
-/// The value of an `[%eval]`, for White. There is none once the mate has been given.
-fn eval_of(verdict: Verdict) -> Option<String> {
-    (verdict != Verdict::Mate(0)).then(|| verdict.to_string().trim_start_matches('+').to_owned())
-}
-
-/// Adds a move's glyph after its glyphs, the comments after its comments, and the better line after its variations.
-fn write_move(writer: &mut Writer<'_>, tokens: &[Token], judged: &MoveReview, summaries: impl Iterator<Item = String>) {
-    let end_of = |tokens: &[Token], belongs: fn(&Kind) -> bool| {
-        tokens.iter().rfind(|token| belongs(&token.kind)).unwrap_or(&tokens[0]).span.end
+/// The same, unless `control` is stopped first.
+pub fn annotate_until(
+    engine: &mut Engine,
+    original: &Record,
+    limits: &Limits,
+    control: &Control,
+) -> Result<Option<Annotated>, PgnError> {
+    let line = original.main_line()?;
+    let Some(review) = Review::new(engine, &line, limits, control) else { return Ok(None) };
+    let record = if line.plies.is_empty() {
+        original.clone()
+    } else {
+        write(original, &line, &review, engine.options(), limits)?
     };
-    let own = outside_variations(tokens);
-    let before_variations = tokens.split(|token| token.kind == Kind::Open).next().unwrap_or(tokens);
-    let has_mark = own.iter().any(|token| matches!(token.kind, Kind::Nag(1..=6)));
-    let has_eval = own.iter().any(|token| writer.source[token.span.clone()].contains_str(notes::EVAL));
+    Ok(Some(Annotated { pgn: record.bytes.clone(), review, record, notices: line.notices }))
+}
 
-    let glyph = judged.mark.filter(|_| !has_mark).map(|mark| mark as u8);
-    let eval = eval_of(judged.verdict()).filter(|_| !has_eval);
-    let glyphs_end = end_of(before_variations, |kind| matches!(kind, Kind::Nag(_) | Kind::Remark));
-    writer.insert(glyphs_end, glyph.map(|glyph| format!("${glyph}")));
-    let comments_end = end_of(before_variations, |kind| *kind != Kind::LineComment && *kind != Kind::Number);
-    if eval.is_some() || judged.mark.is_some() {
-        writer.insert(comments_end, notes::comment(eval, judged.remark(), glyph));
+/// Whether a game is, word for word, what an engine with these options and limits has made of it.
+pub fn is_annotated(record: &Record, options: &Options, limits: &Limits) -> bool {
+    Stamp::of(record).is_some_and(|stamp| stamp.is_current(options, limits, Layout::new(record, stamp::TAG).checksum()))
+}
+
+/// Whether two games differ in nothing but their layout and Ferz's notes.
+pub fn is_same_game(one: &Record, other: &Record) -> bool {
+    one.bytes == other.bytes || notes::take(one).0.checksum() == notes::take(other).0.checksum()
+}
+
+fn write(
+    original: &Record,
+    line: &MainLine,
+    review: &Review,
+    options: &Options,
+    limits: &Limits,
+) -> Result<Record, PgnError> {
+    let (mut layout, mut evals) = (notes::take(original).0, Vec::new());
+    let summaries = Color::ALL.into_iter().filter_map(|color| Some(format!("{color}: {}.", review.summary(color)?)));
+    let mut summaries = Some(summaries.collect());
+    for ((item, judged), ply) in notes::main_moves(&mut layout).zip(&review.moves).zip(1..) {
+        evals.extend(add_eval(item, judged.verdict()).then_some((ply, judged.verdict())));
+        add_words(item, judged, summaries.take_if(|_| ply == review.moves.len()).unwrap_or_default());
     }
-    for summary in summaries {
-        writer.insert(comments_end, notes::comment(None, Some(summary), None));
+    layout.items = with_better_lines(std::mem::take(&mut layout.items), &review.moves, line.letters);
+    let stamp = Stamp::new(options, limits, &evals, layout.checksum());
+    let moves = |line: &MainLine| Vec::from_iter(line.plies.iter().map(|ply| ply.mv));
+    let record = original.edited(&layout.write(&line.start, &stamp.to_string()));
+    let irregular = PgnError { game: original.number, line: original.tokens[0].line, problem: Problem::Irregular };
+    record.filter(|record| record.main_line().is_ok_and(|written| moves(&written) == moves(line))).ok_or(irregular)
+}
+
+/// Puts an `[%eval]` first in a move's comment, unless it has one or has given mate.
+fn add_eval(item: &mut Item, verdict: Verdict) -> bool {
+    let is_needed = verdict != Verdict::Mate(0) && !item.comment.contains_str(notes::EVAL);
+    if is_needed {
+        let eval = format!("{} {}]", notes::EVAL, verdict.to_string().trim_start_matches('+'));
+        let others = std::mem::replace(&mut item.comment, eval.into());
+        item.add_to_comment(&others);
     }
-    if judged.mark.is_some_and(|mark| mark.is_bad()) {
-        writer.insert(end_of(tokens, |kind| *kind == Kind::Close).max(comments_end), better_line(judged));
+    is_needed
+}
+
+/// Marks a move, unless somebody else has, and says why.
+fn add_words(item: &mut Item, judged: &MoveReview, summaries: Vec<String>) {
+    let mark = judged.mark.filter(|_| item.glyph().is_none());
+    item.marks.extend(mark.into_iter().flat_map(|mark| format!(" ${}", mark as u8).into_bytes()));
+    let remarks = [mark.map(|mark| format!("{}.", mark.name())), judged.reason.map(|reason| format!("{reason}."))];
+    let sentences = Vec::from_iter(remarks.into_iter().flatten().chain(summaries));
+    if !sentences.is_empty() {
+        item.add_to_comment(format!("{VOICE} {}", sentences.join(" ")).as_bytes());
     }
 }
 
-/// The tokens that speak of the move itself.
-pub(super) fn outside_variations(tokens: &[Token]) -> Vec<&Token> {
-    let mut depth = 0;
-    let is_outside = |token: &&Token| {
-        depth += i32::from(token.kind == Kind::Open) - i32::from(token.kind == Kind::Close);
-        depth == 0
-    };
-    tokens.iter().filter(is_outside).collect()
-}
-
-fn better_line(judged: &MoveReview) -> Vec<String> {
-    let (position, best) = (&judged.position, &judged.best);
-    let moves = &best.moves[..best.moves.len().min(VARIATION_PLIES)];
-    let mut words: Vec<_> = format!("({}", san::numbered(position, moves)).split(' ').map(str::to_owned).collect();
-    words.extend(notes::line_comment());
-    words.last_mut().into_iter().for_each(|last| last.push(')'));
-    words
-}
-
-/// Copies a game's bytes, and puts words in between.
-struct Writer<'a> {
-    source: &'a [u8],
-    copied: usize,
-    output: Vec<u8>,
-    column: usize,
-    line_end: &'static [u8],
-}
-
-impl<'a> Writer<'a> {
-    fn new(source: &'a [u8]) -> Self {
-        let line_end = [&b"\r\n"[..], b"\r"].into_iter().find(|end| source.contains_str(end)).unwrap_or(b"\n");
-        Self { source, copied: 0, output: Vec::new(), column: 0, line_end }
-    }
-
-    fn push(&mut self, bytes: &[u8]) {
-        self.column = bytes.rfind_byteset(b"\r\n").map_or(self.column + bytes.len(), |end| bytes.len() - end - 1);
-        self.output.extend(bytes);
-    }
-
-    /// Each word comes after exactly one space or line end, so that `notes::strip` can restore the source.
-    fn insert(&mut self, offset: usize, words: impl IntoIterator<Item = String>) {
-        self.push(&self.source[self.copied..offset]);
-        self.copied = offset;
-        for word in words {
-            // Some readers take a line that starts with a bracket for a tag, even inside a comment.
-            let breaks = self.column + 1 + word.len() > LINE_WIDTH && !word.starts_with('[');
-            self.push(if breaks { self.line_end } else { b" " });
-            self.push(word.as_bytes());
+/// Adds the better line after each bad move's other variations.
+fn with_better_lines(items: Vec<Item>, moves: &[MoveReview], letters: Letters) -> Vec<Item> {
+    let (mut merged, mut moves, mut waiting) = (Vec::new(), moves.iter(), Vec::new());
+    for item in items {
+        if item.depth == 0 && matches!(item.kind, Kind::Move | Kind::NullMove | Kind::Result) {
+            // The next move's number stays with it.
+            let place = merged.iter().rposition(|item: &Item| item.kind != Kind::Number).map_or(0, |last| last + 1);
+            let bad = moves.next().filter(|judged| judged.mark.is_some_and(|mark| mark.is_bad()));
+            merged.splice(
+                place..place,
+                std::mem::replace(&mut waiting, bad.map(|judged| better_line(judged, letters)).unwrap_or_default()),
+            );
         }
+        merged.push(item);
     }
+    merged.append(&mut waiting);
+    merged
+}
 
-    fn finish(mut self) -> Vec<u8> {
-        self.push(&self.source[self.copied..]);
-        self.output
-    }
+fn better_line(judged: &MoveReview, letters: Letters) -> Vec<Item> {
+    let (position, best) = (&judged.position, &judged.best);
+    let moves: &[Move] = &best.moves[..best.moves.len().min(VARIATION_PLIES)];
+    let spelt = san::each(position, moves).into_iter().filter_map(|text| Letters::ENGLISH.translate(&text, letters));
+    let mut items = Vec::from_iter(
+        [Item::new(Kind::Open, "(", 1)].into_iter().chain(spelt.map(|text| Item::new(Kind::Move, text, 1))),
+    );
+    let sentence = format!("{VOICE} {BETTER_LINE} {}.", best.verdict.for_white(position.turn()));
+    items.last_mut().into_iter().for_each(|last| last.add_to_comment(sentence.as_bytes()));
+    items.push(Item::new(Kind::Close, ")", 1));
+    items
 }

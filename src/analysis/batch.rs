@@ -1,13 +1,17 @@
 //! Runs jobs on several engines at once, and hands back the results in the order of the input.
 
-use std::sync::mpsc::{self, SyncSender};
+use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
 use std::sync::{Arc, Mutex};
 use std::thread;
+use std::time::Duration;
 
+use crate::Control;
 use crate::engine::{Engine, EngineError, Options, SEARCH_STACK_BYTES};
 
 /// How far each engine may run ahead of the oldest unfinished item. It bounds the memory.
 const ITEMS_AHEAD: usize = 32;
+/// How long a stop may go unnoticed while the input keeps everybody waiting.
+const PATIENCE: Duration = Duration::from_millis(50);
 
 /// Calls `work` for each item on one of `jobs` engines, and `deliver` with each result as soon as all before it are done.
 ///
@@ -35,8 +39,22 @@ pub fn in_order<T: Send + 'static, R: Send + 'static, E: From<EngineError>>(
     options: &Options,
     jobs: usize,
     work: impl Fn(&mut Engine, T) -> R + Send + Sync + 'static,
+    deliver: impl FnMut(R) -> Result<(), E>,
+) -> Result<(), E> {
+    in_order_until(items, options, jobs, &Control::default(), work, deliver)
+}
+
+/// The same, but once `control` is stopped no item is begun. Those in hand are still delivered.
+pub fn in_order_until<T: Send + 'static, R: Send + 'static, E: From<EngineError>>(
+    items: impl Iterator<Item = T> + Send + 'static,
+    options: &Options,
+    jobs: usize,
+    control: &Control,
+    work: impl Fn(&mut Engine, T) -> R + Send + Sync + 'static,
     mut deliver: impl FnMut(R) -> Result<(), E>,
 ) -> Result<(), E> {
+    let stop = control.clone();
+    let items = items.take_while(move |_| !stop.is_stopped());
     let (tickets, queue) = mpsc::sync_channel(ITEMS_AHEAD * jobs);
     // Taking an item and queueing the ticket for its result is one step, which keeps the order.
     let source = Mutex::new((items.fuse(), tickets));
@@ -58,5 +76,11 @@ pub fn in_order<T: Send + 'static, R: Send + 'static, E: From<EngineError>>(
         thread::Builder::new().stack_size(SEARCH_STACK_BYTES).spawn(job).map_err(|e| EngineError::Threads(jobs, e))?;
     }
     drop(shared);
-    queue.into_iter().try_for_each(|ticket| deliver(ticket.recv().expect("the work does not panic")))
+    loop {
+        match queue.recv_timeout(PATIENCE) {
+            Ok(ticket) => deliver(ticket.recv().expect("the work does not panic"))?,
+            Err(RecvTimeoutError::Timeout) if !control.is_stopped() => {}
+            Err(_) => return Ok(()),
+        }
+    }
 }

@@ -17,10 +17,12 @@ mod notes;
 pub mod page;
 mod reason;
 mod review;
+mod sentences;
+mod stamp;
 mod threat;
 
-pub use annotate::{Annotated, annotate};
-pub use batch::in_order;
+pub use annotate::{Annotated, annotate, annotate_until, is_annotated, is_same_game};
+pub use batch::{in_order, in_order_until};
 pub use reason::Reason;
 pub use review::{Mark, MoveReview, Review, Summary};
 pub use threat::threat;

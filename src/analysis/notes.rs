@@ -1,114 +1,128 @@
-//! How Ferz's notes are told from everybody else's, and taken out again.
+//! How Ferz's notes are told from everybody else's, and taken out of a game again.
 //!
-//! Each of its comments ends in a signature that lists what it added: `[%ferz eval text $4]` stands for the
-//! `[%eval]` and the sentence in this comment, and for the `??` on this move. `[%ferz line]` signs a variation.
-//! That still holds after a GUI has merged comments or turned `$4` into `??`.
+//! Its [sentences](super::sentences) are known by their form, and its evaluations by the game's [`Stamp`]. A glyph is
+//! Ferz's if one of its sentences names it, and a variation if it ends in its sentence and has no other note. All of
+//! that still holds after a GUI has merged comments or turned `$4` into `??`.
 
 use std::ops::Range;
 
 use bstr::ByteSlice;
 
-use crate::notation::pgn::{Kind, Record, Token};
+use super::sentences::{self, BETTER_LINE};
+use super::stamp::{self, Stamp};
+use crate::Verdict;
+use crate::notation::pgn::{Item, Kind, Layout, Record};
 
-const SIGNATURE: &str = "[%ferz";
 pub const EVAL: &str = "[%eval";
-const VOICE: &str = "Ferz:";
+/// Version 0.1 ended each comment with a list of what it had added, such as `[%ferz eval text $4]`.
+const SIGNATURE: &str = "[%ferz";
 
-/// A signed comment, in pieces between which a line may break.
-pub fn comment(eval: Option<String>, text: Option<String>, glyph: Option<u8>) -> Vec<String> {
-    let claims = [
-        eval.as_ref().map(|_| "eval".to_owned()),
-        text.as_ref().map(|_| "text".to_owned()),
-        glyph.map(|n| format!("${n}")),
-    ];
-    signed(eval, text, &claims.into_iter().flatten().collect::<Vec<_>>().join(" "))
+/// What a game said of one move of its main line.
+#[derive(Default)]
+pub struct Note {
+    /// For White. These two may be another program's.
+    pub eval: Option<Verdict>,
+    pub glyph: Option<u8>,
+    pub sentences: Vec<String>,
+    /// The moves of Ferz's variation, and their score for White.
+    pub better: Option<(Vec<String>, Option<Verdict>)>,
 }
 
-/// The comment that ends one of Ferz's variations.
-pub fn line_comment() -> Vec<String> {
-    signed(None, None, "line")
-}
-
-fn signed(eval: Option<String>, text: Option<String>, claims: &str) -> Vec<String> {
-    let (eval, text) = (eval.map(|eval| format!("{EVAL} {eval}]")), text.map(|text| format!("{VOICE} {text}")));
-    let mut pieces: Vec<_> = [eval, text, Some(format!("{SIGNATURE} {claims}]}}"))].into_iter().flatten().collect();
-    pieces[0].insert(0, '{');
-    pieces
-}
-
-/// The record's bytes without Ferz's notes. For an annotated game that nobody has touched, that is the original.
-pub fn strip(record: &Record) -> Vec<u8> {
-    let (bytes, tokens) = (&record.bytes, &record.tokens);
-    let mut cuts: Vec<Range<usize>> = Vec::new();
-    for (index, token) in tokens.iter().enumerate().filter(|(_, token)| token.kind == Kind::Comment) {
-        let (parts, claims) = signed_parts(bytes, token.span.start + 1..token.span.end - 1);
-        let length: usize = parts.iter().map(|part| non_blank(&bytes[part.clone()])).sum();
-        let is_all_ours = !parts.is_empty() && length + 2 == non_blank(&bytes[token.span.clone()]);
-        if is_all_ours && claims.contains(&&b"line"[..]) {
-            cuts.extend(untouched_variation(tokens, index));
+/// A game without anything of Ferz's, and what it said of each move before.
+pub fn take(record: &Record) -> (Layout<'_>, Vec<Note>) {
+    let mut layout = Layout::new(record, stamp::TAG);
+    let (mut notes, mut kept) = (Vec::<Note>::new(), Vec::<Item>::new());
+    let evals =
+        main_moves(&mut layout).zip(1..).filter_map(|(item, ply)| Some((ply, eval_in(&item.comment)?.1))).collect();
+    let mut own_evals =
+        Stamp::of(record).map(|stamp| stamp.own_evals(evals)).unwrap_or_default().into_iter().peekable();
+    // The score with which the last item ended one of Ferz's variations, if it did.
+    let mut ending: Option<Option<Verdict>> = None;
+    for mut item in std::mem::take(&mut layout.items) {
+        if let Some(score) = ending.take().filter(|_| item.kind == Kind::Close)
+            && let Some(moves) = take_untouched_variation(&mut kept)
+        {
+            notes.last_mut().into_iter().for_each(|note| note.better = Some((moves.clone(), score)));
+            continue;
         }
-        cuts.extend(if is_all_ours { vec![token.span.clone()] } else { parts });
-        for glyph in claims.iter().filter_map(|claim| claim.strip_prefix(b"$")?.to_str().ok()?.parse().ok()) {
-            let mut on_this_move =
-                tokens[..index].iter().rev().take_while(|token| !matches!(token.kind, Kind::Move | Kind::Close));
-            cuts.extend(on_this_move.find(|token| token.kind == Kind::Nag(glyph)).map(|token| token.span.clone()));
+        let (eval, glyph) = (eval_in(&item.comment), item.glyph());
+        let is_main = item.is_move() && item.depth == 0;
+        if let Some((span, _)) =
+            eval.clone().filter(|_| is_main && own_evals.next_if(|&(ply, _)| ply == notes.len() + 1).is_some())
+        {
+            sentences::cut(&mut item.comment, span);
         }
-    }
-    cuts.sort_by_key(|cut| cut.start);
-    let (mut kept, mut done) = (Vec::new(), 0);
-    for cut in cuts {
-        if cut.start >= done {
-            kept.extend(without_separator(&bytes[done..cut.start], &bytes[cut.end..]));
+        let sentences = sentences::take(&mut item.comment);
+        let claims = take_signatures(&mut item.comment);
+        for glyph in own_glyphs(&sentences, &claims) {
+            item.remove_glyph(glyph);
         }
-        done = done.max(cut.end);
+        let score = sentences.iter().find_map(|sentence| sentence.strip_prefix(BETTER_LINE));
+        ending = (score.is_some() || claims.iter().any(|claim| claim == "line"))
+            .then(|| verdict_of(score?.trim_end_matches('.')));
+        notes.extend(is_main.then_some(Note {
+            eval: eval.map(|(_, verdict)| verdict),
+            glyph,
+            sentences,
+            better: None,
+        }));
+        kept.push(item);
     }
-    kept.extend(&bytes[done..]);
-    kept
+    layout.items = kept;
+    (layout, notes)
 }
 
-fn non_blank(text: &[u8]) -> usize {
-    text.iter().filter(|byte| !byte.is_ascii_whitespace()).count()
+pub fn main_moves<'a>(layout: &'a mut Layout<'_>) -> impl Iterator<Item = &'a mut Item> {
+    layout.items.iter_mut().filter(|item| item.is_move() && item.depth == 0)
 }
 
-/// `before` without the one space or line end that came with a note, unless two words would then run together.
-fn without_separator<'a>(before: &'a [u8], after: &[u8]) -> &'a [u8] {
-    let separator = [&b"\r\n"[..], b" ", b"\n", b"\r"].into_iter().find_map(|separator| before.strip_suffix(separator));
-    let ends_line_comment =
-        |text: &[u8]| text.rsplit(|byte| b"\r\n}".contains(byte)).next().is_some_and(|line| line.contains(&b';'));
-    let would_join = |text: &&[u8]| {
-        text.last().is_some_and(u8::is_ascii_alphanumeric) && after.first().is_some_and(u8::is_ascii_alphanumeric)
-            || !before.ends_with(b" ") && ends_line_comment(text)
-    };
-    separator.filter(|text| !would_join(text)).unwrap_or(before)
+/// Where a command such as `[%eval 0.17]` lies, given its start.
+fn command_at(comment: &[u8], start: usize) -> Option<Range<usize>> {
+    Some(start..start + comment[start..].find_byte(b']')? + 1)
 }
 
-/// Within a comment's text: the spans that signatures claim, their own included, and all their claims.
-fn signed_parts(bytes: &[u8], mut text: Range<usize>) -> (Vec<Range<usize>>, Vec<&[u8]>) {
-    let (mut parts, mut all_claims) = (Vec::new(), Vec::new());
-    let command = |start: usize, end: usize| Some(start..start + bytes[start..end].find_byte(b']')? + 1);
-    while let Some(signature) = bytes[text.clone()].find(SIGNATURE).and_then(|at| command(text.start + at, text.end)) {
-        let claims: Vec<_> =
-            bytes[signature.start + SIGNATURE.len()..signature.end - 1].fields_with(char::is_whitespace).collect();
-        let last = |opening: &str, claim: &[u8]| {
-            bytes[text.start..signature.start]
-                .rfind(opening)
-                .map(|at| text.start + at)
-                .filter(|_| claims.contains(&claim))
-        };
-        parts.extend(last(EVAL, b"eval").and_then(|start| command(start, text.end)));
-        parts.extend(
-            last(VOICE, b"text").map(|start| start..start + bytes[start..signature.start].trim_ascii_end().len()),
-        );
-        text.start = signature.end;
-        parts.push(signature);
-        all_claims.extend(claims);
+fn eval_in(comment: &[u8]) -> Option<(Range<usize>, Verdict)> {
+    let span = command_at(comment, comment.find(EVAL)?)?;
+    let value = comment[span.start + EVAL.len()..span.end - 1].to_str().ok()?.split(',').next()?;
+    Some((span, verdict_of(value)?))
+}
+
+fn verdict_of(text: &str) -> Option<Verdict> {
+    Some(match text.trim().strip_prefix('#') {
+        Some(moves) => Verdict::Mate(moves.parse::<i16>().ok()?.into()),
+        None => Verdict::Centipawns((100.0 * text.trim().parse::<f64>().ok()?).round().clamp(-1e6, 1e6) as i32),
+    })
+}
+
+/// Takes out the signatures of version 0.1 and the evaluations that they claim. Returns all their claims.
+fn take_signatures(comment: &mut Vec<u8>) -> Vec<String> {
+    let mut claims = Vec::new();
+    while let Some(signature) = comment.rfind(SIGNATURE).and_then(|start| command_at(comment, start)) {
+        let words = comment[signature.start + SIGNATURE.len()..signature.end - 1].to_str_lossy().into_owned();
+        let start = sentences::cut(comment, signature);
+        if let Some(eval) =
+            comment[..start].rfind(EVAL).filter(|_| words.contains("eval")).and_then(|at| command_at(comment, at))
+        {
+            sentences::cut(comment, eval);
+        }
+        claims.extend(words.split_whitespace().map(str::to_owned));
     }
-    (parts, all_claims)
+    claims
 }
 
-/// The span of the variation that ends with the comment at `index`, unless somebody has added to it.
-fn untouched_variation(tokens: &[Token], index: usize) -> Option<Range<usize>> {
-    let opening = tokens[..index].iter().rev().find(|token| !matches!(token.kind, Kind::Move | Kind::Number))?;
-    let closing = tokens.get(index + 1)?;
-    (opening.kind == Kind::Open && closing.kind == Kind::Close).then_some(opening.span.start..closing.span.end)
+/// Version 0.1 also named a mark beside somebody else's glyph, so there only the signature counts.
+fn own_glyphs(sentences: &[String], claims: &[String]) -> Vec<u8> {
+    if claims.is_empty() {
+        sentences.iter().filter_map(|sentence| sentences::mark_of(sentence)).map(|mark| mark as u8).collect()
+    } else {
+        claims.iter().filter_map(|claim| claim.strip_prefix('$')?.parse().ok()).collect()
+    }
+}
+
+/// Takes off the variation that is about to end and returns its moves, unless somebody has added to it.
+fn take_untouched_variation(items: &mut Vec<Item>) -> Option<Vec<String>> {
+    let is_bare = |item: &Item| item.marks.is_empty() && item.comment.is_empty();
+    let start = items.iter().rposition(|item| !is_bare(item) || !matches!(item.kind, Kind::Move | Kind::Number))?;
+    (items[start].kind == Kind::Open && is_bare(&items[start]))
+        .then(|| items.drain(start..).filter(Item::is_move).map(|item| item.text.to_str_lossy().into_owned()).collect())
 }

@@ -54,8 +54,8 @@ impl Reason {
         let played = [&[mv], &reply.moves[..]].concat();
         let (loss, change) =
             (-lasting_gain(position, &played), material_change(position, quiet_start(position, &played)));
-        // What the best line loses as well is not this move's fault.
-        if loss <= 0 || loss != -worth(&change) || loss <= -worth(&material_change(position, &best.moves)) {
+        // A pawn may come back later. What the best line loses as well is not this move's fault.
+        if loss <= 0 || loss + 1 < -worth(&change) || loss <= -worth(&material_change(position, &best.moves)) {
             return None;
         }
         let officers: Vec<_> = change.iter().copied().filter(|&(role, _)| role != Role::Pawn).collect();

@@ -5,7 +5,7 @@ use std::fmt;
 use super::reason::{self, Reason};
 use crate::chess::{Color, Game, Move, Position};
 use crate::notation::pgn::{MARKS, MainLine};
-use crate::{Engine, Limits, Line, Verdict};
+use crate::{Control, Engine, Limits, Line, Verdict};
 
 /// The expected score, out of 1, that a move must give away to earn each bad mark.
 const BAD_MARKS: [(f64, Mark); 3] = [(0.25, Mark::Blunder), (0.15, Mark::Mistake), (0.08, Mark::Dubious)];
@@ -46,6 +46,9 @@ pub enum Mark {
 }
 
 impl Mark {
+    /// Every mark, in the order of their glyphs.
+    pub const ALL: [Self; 6] =
+        [Self::Good, Self::Mistake, Self::Brilliant, Self::Blunder, Self::Interesting, Self::Dubious];
     /// The mark as it is written after a move.
     pub fn symbol(self) -> &'static str {
         MARKS[self as usize - 1]
@@ -84,19 +87,7 @@ pub struct MoveReview {
 impl MoveReview {
     /// The verdict after the move, for White.
     pub fn verdict(&self) -> Verdict {
-        if self.position.turn() == Color::Black { self.reply.verdict } else { -self.reply.verdict }
-    }
-
-    /// White's expected score after the move.
-    pub fn expected_score(&self) -> f64 {
-        let theirs = expected_score(self.reply.verdict);
-        if self.position.turn() == Color::Black { theirs } else { 1.0 - theirs }
-    }
-
-    /// The mark and the reason in words, such as "Blunder. Loses a rook."
-    pub fn remark(&self) -> Option<String> {
-        let reason = self.reason.map(|reason| format!(" {reason}.")).unwrap_or_default();
-        self.mark.map(|mark| format!("{}.{reason}", mark.name()))
+        self.reply.verdict.for_white(!self.position.turn())
     }
 }
 
@@ -134,23 +125,29 @@ pub struct Review {
 
 impl Review {
     /// Searches every position within `limits`. It goes backwards, so that each search knows what came of the game.
-    pub fn new(engine: &mut Engine, line: &MainLine, limits: &Limits) -> Self {
+    ///
+    /// There is no review if `control` stops it.
+    pub fn new(engine: &mut Engine, line: &MainLine, limits: &Limits, control: &Control) -> Option<Self> {
+        let mut search = |game: &Game, moves: Vec<Move>| {
+            let mut report = engine.search(game, &Limits { moves, ..limits.clone() }, &control.child(), |_| {});
+            (!control.is_stopped()).then(|| report.lines.swap_remove(0))
+        };
         let (mut game, mut moves) = (line.game(), Vec::new());
         let mut later = None;
         for ply in line.plies.iter().rev() {
-            let reply = later.unwrap_or_else(|| best_line(engine, &game, limits));
+            let reply = later.or_else(|| search(&game, Vec::new()))?;
             game.undo();
-            let best = best_line(engine, &game, limits);
+            let best = search(&game, Vec::new())?;
             later = Some(best.clone());
             let mut review =
                 MoveReview { position: *game.position(), mv: ply.mv, best, reply, loss: 0.0, mark: None, reason: None };
             if let Some(mv) = ply.mv {
-                judge(engine, &game, limits, mv, &mut review);
+                judge(|moves| search(&game, moves), mv, &mut review);
             }
             moves.push(review);
         }
         moves.reverse();
-        Self { moves }
+        (!control.is_stopped()).then_some(Self { moves })
     }
 
     /// The figures of one side, if it has moved.
@@ -166,12 +163,9 @@ impl Review {
     }
 }
 
-fn best_line(engine: &mut Engine, game: &Game, limits: &Limits) -> Line {
-    engine.analyse(game, limits).lines.swap_remove(0)
-}
-
-fn judge(engine: &mut Engine, game: &Game, limits: &Limits, mv: Move, review: &mut MoveReview) {
-    let (position, kept) = (game.position(), 1.0 - expected_score(review.reply.verdict));
+/// `best_of` searches some of the position's moves.
+fn judge(best_of: impl FnOnce(Vec<Move>) -> Option<Line>, mv: Move, review: &mut MoveReview) {
+    let (position, kept) = (&review.position, 1.0 - expected_score(review.reply.verdict));
     let is_best = review.best.moves.first() == Some(&mv);
     review.loss = if is_best { 0.0 } else { (expected_score(review.best.verdict) - kept).max(0.0) };
     if let Some((_, mark)) = BAD_MARKS.into_iter().find(|&(least, _)| review.loss >= least) {
@@ -188,7 +182,8 @@ fn judge(engine: &mut Engine, game: &Game, limits: &Limits, mv: Move, review: &m
     if kept < PLAYABLE || others.is_empty() || !is_sacrifice && (is_obvious || !is_best) {
         return;
     }
-    let lead = kept - expected_score(best_line(engine, game, &Limits { moves: others, ..limits.clone() }).verdict);
+    let Some(rival) = best_of(others) else { return };
+    let lead = kept - expected_score(rival.verdict);
     review.mark = match is_sacrifice {
         true if lead >= BRILLIANT_LEAD => Some(Mark::Brilliant),
         true => Some(Mark::Interesting),

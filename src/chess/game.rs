@@ -49,7 +49,7 @@ impl Position {
 }
 
 /// A position and those before it. Play may go on past a draw that nobody claimed.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Game {
     earlier: Vec<Position>,
     current: Position,

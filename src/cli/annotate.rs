@@ -6,69 +6,154 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-use super::batch;
-use super::destination::{Destination, resolved};
 use super::effort::Effort;
-use super::source::{self, Input};
+use super::input::{self, Content, Input};
+use super::output::{self, Games, Report, Target};
+use super::{batch, complain, interrupt};
 use crate::analysis::{self, page};
-use crate::notation::pgn::{Reader, Record};
-use crate::{Engine, Options};
+use crate::notation::pgn::{PgnError, Reader, Record};
+use crate::{Control, Engine, Limits, Options};
 
 const TIME_FOR_EACH: Duration = Duration::from_millis(200);
 
 #[derive(clap::Args)]
-#[command(after_help = "With no limit, each position gets 200 milliseconds.")]
+#[command(
+    after_help = "With no limit, each position gets 200 milliseconds. After an interruption, the same command goes on."
+)]
 pub struct Arguments {
-    /// A PGN file, or - for standard input
+    /// A PGN file, which may be packed, or - for standard input
     #[arg(value_name = "PGN | -")]
     input: PathBuf,
-    /// Write the PGN here once it is complete. It may be the input [default: standard output]
+    /// Write the PGN here. It may be the input [default: standard output]
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Also write a report with a graph and diagrams
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    /// Replace output files that hold something else, or are read-only
+    #[arg(long)]
+    force: bool,
     #[command(flatten)]
     effort: Effort,
 }
 
+/// What became of one record.
+enum Fate {
+    /// With what was amiss in it.
+    Annotated(Record, Vec<PgnError>),
+    AnnotatedBefore,
+    Unreadable(PgnError),
+    /// It is no game, or the work was interrupted.
+    Untouched,
+}
+
+#[derive(Default)]
+struct Totals {
+    games: u64,
+    annotated: u64,
+    annotated_before: u64,
+    failures: u64,
+}
+
 pub fn run(arguments: &Arguments, options: Options) -> Result<()> {
     let (limits, options) = arguments.effort.plan(TIME_FOR_EACH, options);
-    let output_path = arguments.output.as_deref().unwrap_or("-".as_ref());
-    if let Some(html) = arguments.html.as_deref().map(resolved) {
-        let is_taken = html == resolved(output_path) || html == resolved(&arguments.input) && html != Path::new("-");
-        ensure!(!is_taken, "the report needs a file of its own, but {} is also the PGN", html.display());
-    }
-    let Input { name, reader, progress } = Input::open(&arguments.input)?;
-    let mut output = Destination::open(output_path)?;
-    let mut report = arguments.html.as_deref().map(Destination::open).transpose()?;
-    let mut add_to_report =
-        |html: &dyn Fn() -> String| report.as_mut().map_or(Ok(()), |file| file.write(html().as_bytes()));
-    add_to_report(&|| page::start(&name.file_name().unwrap_or_default().to_string_lossy()))?;
+    let mut input = Input::open(&arguments.input)?;
+    let is_pgn = matches!(input.content, Content::Games | Content::Unknown);
+    ensure!(is_pgn, "{} holds positions, not games: try 'ferz analyse'", input.name.display());
+    let (mut output, mut report) = open_outputs(arguments, &mut input)?;
+    let Input { name, reader, progress, .. } = input;
 
+    let (control, mut totals) = (interrupt::control()?, Totals::default());
+    let (stop, jobs) = (control.clone(), arguments.effort.resources.jobs(options.threads));
     let work = move |engine: &mut Engine, record: io::Result<Record>| {
-        record.map(|record| (analysis::annotate(engine, &record, &limits), record))
+        record.map(|record| (fate(engine, &record, &limits, &stop), record))
     };
-    let (jobs, mut games, mut failures) = (arguments.effort.resources.jobs(options.threads), 0, 0);
-    analysis::in_order(Reader::new(reader), &options, jobs, work, |done| {
-        let (annotated, record) = done.with_context(|| format!("cannot read {}", name.display()))?;
-        games = record.number;
-        match &annotated {
-            Ok(_) if !record.is_game() => {}
-            Ok(annotated) => add_to_report(&|| page::game(annotated))?,
-            Err(error) => {
-                progress.suspend(|| eprintln!("ferz: {}, {error}; the game is passed on as it is", name.display()));
-                failures += 1;
-                add_to_report(&|| page::failure(&record, error))?;
-            }
-        }
+    let outcome = analysis::in_order_until(Reader::new(reader), &options, jobs, &control, work, |done| {
+        let (fate, record) = done.with_context(|| format!("cannot read {}", name.display()))?;
+        totals.count(&fate, &record, |text| progress.suspend(|| complain(format_args!("{}, {text}", name.display()))));
         progress.inc(record.bytes.len() as u64);
-        progress.set_message(format!("{games} games"));
-        source::beside(&progress, || output.write(annotated.as_ref().map_or(&record.bytes, |annotated| &annotated.pgn)))
-    })?;
+        progress.set_message(format!("{} games", totals.games));
+        let result = if let Fate::Annotated(result, _) = &fate { result } else { &record };
+        input::beside(&progress, || output.write(&result.bytes, record.bytes.len()))?;
+        match (&mut report, &fate) {
+            (None, _) | (_, Fate::Untouched) => Ok(()),
+            (Some(report), Fate::Unreadable(error)) => report.write(&page::failure(&record, error)),
+            (Some(report), _) => report.write(&page::annotated_game(result)),
+        }
+    });
     progress.finish_and_clear();
-    ensure!(games > 0, "{} holds no game", name.display());
-    add_to_report(&|| page::END.to_owned())?;
-    [output].into_iter().chain(report).try_for_each(Destination::finish)?;
-    batch::ensure_none_failed(failures, "game")
+    // Whatever went wrong, finished games are kept.
+    let saved =
+        if totals.games > 0 { [output.finish(), report.map_or(Ok(()), Report::finish)] } else { [Ok(()), Ok(())] };
+    [outcome].into_iter().chain(saved).collect::<Result<()>>()?;
+    if totals.annotated_before > 0 {
+        complain(format_args!(
+            "{} had been annotated within the same limits already",
+            batch::count(totals.annotated_before, "game")
+        ));
+    }
+    let done = batch::count(totals.annotated + totals.annotated_before, "game");
+    interrupt::check(
+        &control,
+        &if arguments.output.is_some() {
+            format!("after {done}; the same command goes on from there")
+        } else {
+            format!("after {done}")
+        },
+    )?;
+    ensure!(totals.games > 0, "{} holds no game", name.display());
+    batch::ensure_none_failed(totals.failures, "game")
+}
+
+fn open_outputs(arguments: &Arguments, input: &mut Input) -> Result<(Games, Option<Report>)> {
+    let (path, force) = (arguments.output.as_deref().unwrap_or(Path::new("-")), arguments.force);
+    let is_input = |path| input.identity.is_some() && input.identity == output::identity(path);
+    let target = Target::of(path, force)?;
+    ensure!(
+        matches!(target, Target::File(_)) || !is_input(path),
+        "{} would be added to the input without end",
+        path.display()
+    );
+    let open_report = |html: &Path| {
+        let page_target = Target::of(html, force)?;
+        let is_output = html == path
+            || matches!((&page_target, &target), (Target::File(one), Target::File(other)) if one == other)
+            || output::identity(html).is_some_and(|file| Some(file) == output::identity(path));
+        let is_input = input.identity.is_some() && input.identity == output::identity(html);
+        ensure!(!is_output && !is_input, "the report needs a file of its own, but {} is also the PGN", html.display());
+        let mut report = Report::open(html, page_target, force)?;
+        report.write(&page::start(&input.name.file_name().unwrap_or_default().to_string_lossy()))?;
+        Ok(report)
+    };
+    let report = arguments.html.as_deref().map(open_report).transpose()?;
+    Ok((Games::open(target, input, force)?, report))
+}
+
+fn fate(engine: &mut Engine, record: &Record, limits: &Limits, control: &Control) -> Fate {
+    if analysis::is_annotated(record, engine.options(), limits) {
+        return Fate::AnnotatedBefore;
+    }
+    match analysis::annotate_until(engine, record, limits, control) {
+        Ok(Some(annotated)) if record.is_game() => Fate::Annotated(annotated.record, annotated.notices),
+        Ok(_) => Fate::Untouched,
+        Err(error) => Fate::Unreadable(error),
+    }
+}
+
+impl Totals {
+    fn count(&mut self, fate: &Fate, record: &Record, say: impl Fn(String)) {
+        self.games = record.number;
+        match fate {
+            Fate::Annotated(_, notices) => {
+                self.annotated += 1;
+                notices.iter().for_each(|notice| say(notice.to_string()));
+            }
+            Fate::AnnotatedBefore => self.annotated_before += 1,
+            Fate::Unreadable(error) => {
+                self.failures += 1;
+                say(format!("{error}; the game is passed on as it is"));
+            }
+            Fate::Untouched => {}
+        }
+    }
 }

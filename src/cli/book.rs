@@ -22,7 +22,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let moves = Book::open(&arguments.file)?.moves(game.position())?;
     let total: f64 = moves.iter().map(|found| f64::from(found.weight)).sum();
     if moves.is_empty() {
-        eprintln!("ferz: the book has no move for {}", game.position());
+        super::complain(format_args!("the book has no move for {}", game.position()));
     }
     for found in moves {
         let (name, share) = (San::new(game.position(), found.mv).to_string(), f64::from(found.weight) / total);

@@ -8,9 +8,10 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::{IndexedRandom, IteratorRandom};
 use rand::{RngExt, SeedableRng};
 
-use super::source::Input;
+use super::input::{Content, Input};
 use crate::chess::{Game, Position, Variant};
-use crate::notation::{epd, excerpt, pgn};
+use crate::notation::epd::Entry;
+use crate::notation::{excerpt, pgn};
 use crate::{Engine, Limits, Options, Verdict};
 
 /// The random plies from the start position, and from a book's. One more is played half of the time.
@@ -63,13 +64,16 @@ pub fn run(arguments: &Arguments, options: Options) -> Result<()> {
 }
 
 fn read_book(path: &Path, random: &mut Xoshiro256PlusPlus) -> Result<Vec<Position>> {
-    let reader = Input::open(path)?.reader;
-    let is_pgn = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pgn"));
-    let positions: Box<dyn Iterator<Item = Result<Position>>> = if is_pgn {
-        let games = pgn::Reader::new(reader).filter(|record| record.as_ref().map_or(true, pgn::Record::is_game));
+    let input = Input::open(path)?;
+    let positions: Box<dyn Iterator<Item = Result<Position>>> = if input.content == Content::Games {
+        let games = pgn::Reader::new(input.reader).filter(|record| record.as_ref().map_or(true, pgn::Record::is_game));
         Box::new(games.map(|record| Ok(*record?.main_line()?.game().position())))
     } else {
-        Box::new(epd::Reader::new(reader, Variant::Chess960).positions().map(|position| Ok(position?)))
+        Box::new(
+            input
+                .into_entries(Variant::Chess960)?
+                .filter_map(|entry| entry.and_then(Entry::position).map_err(Into::into).transpose()),
+        )
     };
     let mut failure = Ok(());
     let readable = positions.map_while(|position| position.map_err(|error| failure = Err(error)).ok());

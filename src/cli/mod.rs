@@ -5,13 +5,14 @@ mod annotate;
 mod batch;
 mod bench;
 mod book;
-mod destination;
 mod effort;
 mod genfens;
+mod input;
+mod interrupt;
+mod output;
 mod perft;
 mod play;
 mod solve;
-mod source;
 #[cfg(feature = "tune")]
 mod spsa;
 mod start;
@@ -19,6 +20,7 @@ mod syzygy;
 
 use std::env;
 use std::ffi::OsString;
+use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
 use std::thread;
@@ -30,7 +32,7 @@ use clap_complete::Shell;
 use crate::engine::SEARCH_STACK_BYTES;
 use crate::platform::CpuLevel;
 use crate::tablebase::Probing;
-use crate::{Control, Engine, Options, uci};
+use crate::{Engine, Options, uci};
 use syzygy::Syzygy;
 
 /// Enough for all tablebases of up to seven men.
@@ -89,8 +91,8 @@ pub fn run() -> ExitCode {
             ExitCode::SUCCESS
         }
         Err(error) => {
-            eprintln!("ferz: {error:#}");
-            ExitCode::FAILURE
+            complain(format_args!("{error:#}"));
+            if error.is::<interrupt::Interruption>() { interrupt::EXIT_STATUS.into() } else { ExitCode::FAILURE }
         }
     }
 }
@@ -133,12 +135,9 @@ fn dispatch(command: Option<Command>, options: Options) -> Result<()> {
     }
 }
 
-/// A control that Ctrl-C stops, so that the best result so far still gets printed.
-fn stopped_by_ctrl_c() -> Result<Control> {
-    let control = Control::default();
-    let handle = control.clone();
-    ctrlc::set_handler(move || handle.stop())?;
-    Ok(control)
+/// Writes a line to standard error. That nobody reads it, or that it is full, is no reason to stop.
+fn complain(message: impl Display) {
+    let _ = io::stderr().write_all(format!("ferz: {}\n", printable(&message.to_string())).as_bytes());
 }
 
 /// Somebody's text without the control characters that would steer a terminal.

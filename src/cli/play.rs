@@ -2,22 +2,26 @@
 
 use std::io::{self, Write};
 use std::path::PathBuf;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::thread;
 use std::time::Duration;
 
 use anyhow::Result;
 use bstr::ByteSlice;
 
-use super::printable;
 use super::start::Start;
+use super::{complain, interrupt, printable};
 use crate::book::Book;
-use crate::chess::{Color, Game, Move};
-use crate::notation::{LineReader, diagram, san};
+use crate::chess::{Color, Game, Move, Outcome, Position};
+use crate::notation::{LineReader, diagram, pgn, san};
 use crate::{Control, Engine, Event, Level, Limits, Options, Style};
 
 const LONGEST_ANSWER: usize = 256;
+/// How long Ctrl-C may go unnoticed while Ferz waits for a move.
+const PATIENCE: Duration = Duration::from_millis(50);
 
 #[derive(clap::Args)]
-#[command(after_help = "Type a move, such as Nf3 or g1f3, or 'undo' or 'quit'. The moves are listed at the end.")]
+#[command(after_help = "Type a move, such as Nf3 or g1f3, or 'undo' or 'quit'. The game is printed as PGN at the end.")]
 pub struct Arguments {
     #[command(flatten)]
     start: Start,
@@ -44,11 +48,11 @@ pub fn run(arguments: &Arguments, options: Options) -> Result<()> {
     let mut engine = Engine::with_options(Options { style, ..options })?;
     let (mut game, mut moves) = (arguments.start.game()?, Vec::new());
     let (start, person) = (*game.position(), if arguments.black { Color::Black } else { Color::White });
-    let mut answers = LineReader::new(io::stdin().lock(), LONGEST_ANSWER);
+    let (answers, control) = (typed_lines(), interrupt::control()?);
 
-    while game.outcome().is_none() {
+    while game.outcome().is_none() && !control.is_stopped() {
         let mv = if game.position().turn() == person {
-            match ask(&mut answers, &game, person)? {
+            match ask(&answers, &game, person, &control)? {
                 Answer::Move(mv) => mv,
                 Answer::Undo if moves.len() < 2 => continue,
                 Answer::Undo => {
@@ -58,7 +62,7 @@ pub fn run(arguments: &Arguments, options: Options) -> Result<()> {
                 Answer::Quit => break,
             }
         } else {
-            reply(&mut engine, &game, Duration::from_millis(arguments.movetime))?
+            reply(&mut engine, &game, Duration::from_millis(arguments.movetime), &control)?
         };
         game.play(mv);
         moves.push(mv);
@@ -66,7 +70,38 @@ pub fn run(arguments: &Arguments, options: Options) -> Result<()> {
     if let Some(outcome) = game.outcome() {
         writeln!(io::stdout(), "\n{}\nGame over: {outcome}.", diagram::plain(game.position(), person).join("\n"))?;
     }
-    Ok(writeln!(io::stdout(), "\n{}", san::numbered(&start, &moves))?)
+    Ok(io::stdout().write_all(&[b"\n", &as_pgn(&start, &moves, game.outcome(), person)[..]].concat())?)
+}
+
+fn as_pgn(start: &Position, moves: &[Move], outcome: Option<Outcome>, person: Color) -> Vec<u8> {
+    let result = match outcome {
+        Some(Outcome::Checkmate(winner)) => ["1-0", "0-1"][winner as usize],
+        Some(_) => "1/2-1/2",
+        None => "*",
+    };
+    let [white, black] = Color::ALL.map(|color| if color == person { "Player" } else { "Ferz" });
+    let roster = [
+        ("Event", "Casual game"),
+        ("Site", "?"),
+        ("Date", "????.??.??"),
+        ("Round", "-"),
+        ("White", white),
+        ("Black", black),
+        ("Result", result),
+    ];
+    pgn::write_game(&roster, start, moves, result)
+}
+
+/// Standard input, read on a thread of its own so that waiting for it can be given up.
+fn typed_lines() -> Receiver<io::Result<String>> {
+    let (sender, lines) = mpsc::sync_channel(0);
+    thread::spawn(move || {
+        let mut input = LineReader::new(io::stdin().lock(), LONGEST_ANSWER);
+        while let Some(line) = input.next().transpose()
+            && sender.send(line.map(|line| line.bytes.to_str_lossy().into_owned())).is_ok()
+        {}
+    });
+    lines
 }
 
 enum Answer {
@@ -75,13 +110,19 @@ enum Answer {
     Quit,
 }
 
-fn ask(answers: &mut LineReader<io::StdinLock<'_>>, game: &Game, person: Color) -> Result<Answer> {
+fn ask(answers: &Receiver<io::Result<String>>, game: &Game, person: Color, control: &Control) -> Result<Answer> {
     let (position, mut stdout) = (game.position(), io::stdout());
     writeln!(stdout, "\n{}", diagram::plain(position, person).join("\n"))?;
     loop {
         write!(stdout, "Your move: ").and_then(|()| stdout.flush())?;
-        let Some(line) = answers.next()? else { return Ok(Answer::Quit) };
-        match line.bytes.to_str_lossy().trim() {
+        let line = loop {
+            match answers.recv_timeout(PATIENCE) {
+                Ok(line) => break line?,
+                Err(RecvTimeoutError::Timeout) if !control.is_stopped() => {}
+                Err(_) => return Ok(Answer::Quit),
+            }
+        };
+        match line.trim() {
             "" => {}
             text if text.eq_ignore_ascii_case("undo") => return Ok(Answer::Undo),
             text if text.eq_ignore_ascii_case("quit") => return Ok(Answer::Quit),
@@ -93,10 +134,10 @@ fn ask(answers: &mut LineReader<io::StdinLock<'_>>, game: &Game, person: Color) 
     }
 }
 
-fn reply(engine: &mut Engine, game: &Game, time: Duration) -> Result<Move> {
-    let report = engine.play(game, &Limits::movetime(time), &Control::default(), |event| {
+fn reply(engine: &mut Engine, game: &Game, time: Duration, control: &Control) -> Result<Move> {
+    let report = engine.play(game, &Limits::movetime(time), &control.child(), |event| {
         if let Event::BookFailed(error) = event {
-            eprintln!("ferz: {error}");
+            complain(error);
         }
     });
     let mv = report.best_move().expect("the game is not over");

@@ -20,7 +20,7 @@ impl Start {
             "" | "startpos" => (Position::default(), Vec::new()),
             text => fen::read(text, Variant::Chess960)?,
         };
-        notices.iter().for_each(|notice| eprintln!("ferz: {notice}"));
+        notices.iter().for_each(super::complain);
         pgn::play_text(position, &self.moves.join(" ")).context("in --moves")
     }
 }

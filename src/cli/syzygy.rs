@@ -24,5 +24,5 @@ impl Syzygy {
 }
 
 pub fn report_errors(tables: &Tablebases) {
-    tables.take_errors().iter().for_each(|error| eprintln!("ferz: {error}"));
+    tables.take_errors().iter().for_each(super::complain);
 }

@@ -28,6 +28,7 @@ impl Engine {
         control: &Control,
     ) -> Result<Solution, EngineError> {
         let (mut prover, started) = (self.take_prover()?, Instant::now());
+        let _running = control.begin();
         let must_stop = || control.is_stopped() || time.is_some_and(|time| started.elapsed() >= time);
         let terms = Terms { kind: stipulation.kind, first_moves: Vec::new(), drawn: Vec::new(), minds_clock: false };
         let stipulation = Stipulation { moves: stipulation.moves.min(MAX_MATE_MOVES), ..stipulation };

@@ -24,7 +24,7 @@ use pool::Pool;
 pub(crate) use pool::SEARCH_STACK_BYTES;
 pub use report::{Event, Line, Report};
 
-/// What the system refused an engine. The engine keeps its earlier options.
+/// Why some options cannot be had. The engine keeps its earlier options.
 #[derive(Debug, thiserror::Error)]
 pub enum EngineError {
     /// A table of this many megabytes.
@@ -33,6 +33,9 @@ pub enum EngineError {
     /// This many threads.
     #[error("cannot start {0} threads: {1}")]
     Threads(usize, io::Error),
+    /// The options ask for no thread, or for no line.
+    #[error("a search needs at least one thread and one line")]
+    Nothing,
 }
 
 /// A chess engine. It remembers its searches until it is [cleared](Self::clear); two engines share nothing.
@@ -46,6 +49,10 @@ pub struct Engine {
     is_clear: bool,
     /// Whether the table holds scores that contempt has bent.
     is_biased: bool,
+}
+
+fn check(options: &Options) -> Result<(), EngineError> {
+    if options.threads == 0 || options.lines == 0 { Err(EngineError::Nothing) } else { Ok(()) }
 }
 
 fn new_table(options: &Options, replaces: Option<&Table>) -> Result<Arc<Table>, EngineError> {
@@ -65,6 +72,7 @@ impl Engine {
 
     /// An engine with these options.
     pub fn with_options(options: Options) -> Result<Self, EngineError> {
+        check(&options)?;
         Ok(Self {
             table: new_table(&options, None)?,
             pool: new_pool(&options)?,
@@ -82,6 +90,7 @@ impl Engine {
 
     /// Changes the options, all or none. The table survives unless its size, the evaluation or the tablebases change.
     pub fn set_options(&mut self, options: Options) -> Result<(), EngineError> {
+        check(&options)?;
         let old = &self.options;
         let revalues = options.evaluation != old.evaluation || options.network != old.network;
         let proves_otherwise = options.probing != old.probing && options.probing.reach().max(old.probing.reach()) > 0;
@@ -146,6 +155,7 @@ impl Engine {
         if self.is_biased {
             self.clear();
         }
+        let _running = control.begin();
         self.think(game, limits, control, self.manner(), &mut observer)
     }
 
@@ -163,6 +173,7 @@ impl Engine {
     ) -> Report {
         let started = Instant::now();
         let probing = if manner.is_unaided { Probing::default() } else { self.options.probing.clone() };
+        while probing.drops_a_false_table(game.position(), &[]) {}
         let ranking = Ranking::new(game, &probing);
         let request = Request { game, limits, control, manner, probing: &probing, ranking: &ranking, started };
         if !limits.ponder {
@@ -174,10 +185,15 @@ impl Engine {
         self.is_clear = false;
         self.is_biased |= manner.contempt != 0;
         self.table.age();
-        match limits.mate {
+        let report = match limits.mate {
             Some(moves) => self.find_mate(&request, moves, observer),
             None => self.deepen(&request, 0, observer),
+        };
+        if report.lines.iter().any(|line| probing.drops_a_false_table(game.position(), &line.moves)) {
+            self.clear_table(self.options.threads);
+            return self.think(game, limits, control, manner, observer);
         }
+        report
     }
 
     /// The ordinary search, which counts its nodes on from `nodes`.

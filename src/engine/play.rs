@@ -61,7 +61,7 @@ impl Engine {
         control: &Control,
         mut observer: impl FnMut(Event<'_>),
     ) -> Report {
-        let (position, style) = (game.position(), &self.options.style);
+        let (position, style, _running) = (game.position(), &self.options.style, control.begin());
         let contempt = style.contempt.clamp(-Style::MAX_CONTEMPT, Style::MAX_CONTEMPT);
         let manner = Manner { contempt: self.options.evaluation.units(contempt, position), ..self.manner() };
         let (moves, level) = (limits.allowed_moves(position), style.level);
@@ -74,8 +74,11 @@ impl Engine {
         match self.book_move(game, &moves, &mut random) {
             Ok(Some(mv)) => {
                 observer(Event::BookMove(mv));
-                let limits = Limits { moves: vec![mv], mate: None, ..no_deeper(BOOK_DEPTH) };
-                return self.think(game, &limits, control, Manner { is_unaided: true, ..manner }, &mut |_| {});
+                let (limits, manner) =
+                    (Limits { mate: None, ..no_deeper(BOOK_DEPTH) }, Manner { is_unaided: true, ..manner });
+                let report =
+                    self.think(game, &Limits { moves: vec![mv], ..limits.clone() }, control, manner, &mut |_| {});
+                return self.add_rivals(report, game, &limits, control, manner);
             }
             Ok(None) => {}
             Err(error) => observer(Event::BookFailed(&error)),
@@ -84,10 +87,32 @@ impl Engine {
             return self.think(game, limits, control, manner, &mut observer);
         };
         let moves = habits.impulse(position, &moves, &self.options, &mut random).map_or(moves, |mv| vec![mv]);
-        let limits = Limits { moves, mate: None, ..no_deeper(habits.depth(&mut random)) };
-        let manner = Manner { lines: habits.candidates(), is_unaided: true, ..manner };
-        let report = self.think(game, &limits, control, manner, &mut |_| {});
-        Report { lines: vec![habits.choose(&report.lines, |line| line.verdict, &mut random).clone()], ..report }
+        let (limits, manner) =
+            (Limits { mate: None, ..no_deeper(habits.depth(&mut random)) }, Manner { is_unaided: true, ..manner });
+        let weighing = Manner { lines: habits.candidates(), ..manner };
+        let mut report = self.think(game, &Limits { moves, ..limits.clone() }, control, weighing, &mut |_| {});
+        report.lines = vec![habits.choose(&report.lines, |line| line.verdict, &mut random).clone()];
+        self.add_rivals(report, game, &limits, control, manner)
+    }
+
+    /// Fills up a chosen move's report with the best other moves. Some clients wait for every line that they asked for.
+    fn add_rivals(
+        &mut self,
+        mut report: Report,
+        game: &Game,
+        limits: &Limits,
+        control: &Control,
+        manner: Manner,
+    ) -> Report {
+        let mut moves = limits.allowed_moves(game.position());
+        moves.retain(|&mv| Some(mv) != report.best_move());
+        if manner.lines > 1 && !moves.is_empty() {
+            let manner = Manner { lines: manner.lines - 1, ..manner };
+            let rivals = self.think(game, &Limits { moves, ..limits.clone() }, control, manner, &mut |_| {});
+            report.lines.extend(rivals.lines);
+            (report.nodes, report.elapsed) = (report.nodes + rivals.nodes, report.elapsed + rivals.elapsed);
+        }
+        report
     }
 
     fn book_move(

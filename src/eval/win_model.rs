@@ -18,6 +18,11 @@ pub enum Verdict {
 impl Verdict {
     /// The centipawns of a position that the tablebases call won. Each ply that leads to it takes one off.
     pub const TABLEBASE_WIN: i32 = 20_000;
+
+    /// `mover`'s verdict as White sees it.
+    pub fn for_white(self, mover: Color) -> Self {
+        if mover == Color::White { self } else { -self }
+    }
 }
 
 impl Neg for Verdict {

@@ -73,7 +73,7 @@ impl Branch {
 impl Hunt<'_> {
     /// All keys first, and then as much of their variations as time allows.
     pub fn solve(&mut self, position: &Position, stipulation: Stipulation) -> Solution {
-        let side = if stipulation.kind == Kind::Help { Side::Defender } else { Side::Attacker };
+        let side = if matches!(stipulation.kind, Kind::Help | Kind::Mated) { Side::Defender } else { Side::Attacker };
         let goal = Goal { side, moves: stipulation.moves, is_root: true };
         let mut keys = Vec::new();
         let is_exhaustive = self.find_keys(position, goal, &mut keys).is_ok();
@@ -127,7 +127,7 @@ impl Hunt<'_> {
         if self.one_move_will_do(goal) {
             return self.grow_solutions(&mut branch.replies, &position, goal, room);
         }
-        if self.terms.kind == Kind::Direct && !position.in_check() {
+        if matches!(self.terms.kind, Kind::Direct | Kind::Mated) && !position.in_check() {
             self.grow_solutions(&mut branch.threats, &position.after_pass(), goal.next(), room)?;
         }
         'defences: for defence in position.legal_moves() {

@@ -17,6 +17,8 @@ pub enum Kind {
     Help,
     /// `s#N`: it forces the other side to mate it.
     SelfMate,
+    /// `#-N`: it is mated, whatever it plays.
+    Mated,
 }
 
 /// A kind of problem, and the most moves that the side to move may take.
@@ -29,18 +31,20 @@ pub struct Stipulation {
 
 /// A text that is no stipulation.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("'{0}' is not a stipulation: write #N, h#N or s#N, with N from 1 to {MAX_MATE_MOVES}")]
+#[error("'{0}' is not a stipulation: write #N, h#N, s#N or #-N, with N from 1 to {MAX_MATE_MOVES}")]
 pub struct StipulationError(String);
 
-const PREFIXES: [(Kind, &str); 3] = [(Kind::Direct, ""), (Kind::Help, "h"), (Kind::SelfMate, "s")];
+const PREFIXES: [(Kind, &str); 4] =
+    [(Kind::Direct, "#"), (Kind::Help, "h#"), (Kind::SelfMate, "s#"), (Kind::Mated, "#-")];
 
 impl FromStr for Stipulation {
     type Err = StipulationError;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let read = || {
-            let (prefix, moves) = text.split_once(['#', '‡'])?;
-            let (kind, _) = PREFIXES.into_iter().find(|(_, known)| known.eq_ignore_ascii_case(prefix.trim()))?;
+            let (prefix, moves) = text.split_at(text.find(|c: char| c.is_ascii_digit())?);
+            let prefix = prefix.replace(char::is_whitespace, "").replace('‡', "#");
+            let (kind, _) = PREFIXES.into_iter().find(|(_, known)| known.eq_ignore_ascii_case(&prefix))?;
             Some(Self { kind, moves: moves.trim().parse().ok().filter(|moves| (1..=MAX_MATE_MOVES).contains(moves))? })
         };
         read().ok_or_else(|| StipulationError(excerpt(text)))
@@ -49,6 +53,6 @@ impl FromStr for Stipulation {
 
 impl fmt::Display for Stipulation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}#{}", PREFIXES[self.kind as usize].1, self.moves)
+        write!(f, "{}{}", PREFIXES[self.kind as usize].1, self.moves)
     }
 }

@@ -64,6 +64,15 @@ pub fn read(text: &str, variant: Variant) -> Result<(Position, Vec<Notice>), Fen
     Ok((position, notices))
 }
 
+/// Whether a word of `text` is an attempt at a board: it has more slashes than a date, and is no address.
+pub(crate) fn has_board(text: &str) -> bool {
+    let is_board = |word: &str| {
+        word.matches('/').count() >= 4 && !word.contains(['.', '-'])
+            || word.matches('/').count() == 7 && !word.contains("//")
+    };
+    text.split([' ', '\t', ',', ';']).any(is_board)
+}
+
 fn malformed(field: &'static str, text: &str) -> FenError {
     FenError::Field(field, excerpt(text))
 }

@@ -18,34 +18,56 @@ pub struct LineReader<R> {
     limit: usize,
     bytes: Vec<u8>,
     number: u64,
+    /// Whether the rest of a line that was cut is still to be skipped.
+    is_in_long_line: bool,
 }
 
 impl<R: BufRead> LineReader<R> {
     pub fn new(input: R, limit: usize) -> Self {
-        Self { input, limit, bytes: Vec::new(), number: 0 }
+        Self { input, limit, bytes: Vec::new(), number: 0, is_in_long_line: false }
+    }
+
+    /// What has not been read yet.
+    pub fn input(&mut self) -> &mut R {
+        &mut self.input
+    }
+
+    /// The same, for good.
+    #[cfg(feature = "cli")]
+    pub fn into_input(self) -> R {
+        self.input
     }
 
     pub fn next(&mut self) -> io::Result<Option<Line<'_>>> {
+        while self.is_in_long_line {
+            self.read_to_limit()?;
+        }
         let follows_carriage_return = self.bytes.ends_with(b"\r");
+        self.read_to_limit()?;
+        self.number += u64::from(!(follows_carriage_return && self.bytes == b"\n"));
+        Ok((!self.bytes.is_empty()).then_some(Line {
+            bytes: &self.bytes,
+            number: self.number,
+            is_cut: self.is_in_long_line,
+        }))
+    }
+
+    fn read_to_limit(&mut self) -> io::Result<()> {
         self.bytes.clear();
-        let mut is_cut = false;
         loop {
             let buffer = match self.input.fill_buf() {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
                 result => result?,
             };
             let end = buffer.find_byteset(b"\r\n");
-            let room = self.limit.saturating_sub(self.bytes.len());
-            let content = end.unwrap_or(buffer.len());
-            is_cut |= content > room;
-            self.bytes.extend(&buffer[..content.min(room)]);
-            self.bytes.extend(end.map(|end| buffer[end]));
-            self.input.consume(content + usize::from(end.is_some()));
-            if end.is_some() || content == 0 {
-                break;
+            let (content, room) = (end.unwrap_or(buffer.len()), self.limit - self.bytes.len());
+            self.is_in_long_line = content > room;
+            let taken = if self.is_in_long_line { room } else { content + usize::from(end.is_some()) };
+            self.bytes.extend(&buffer[..taken]);
+            self.input.consume(taken);
+            if self.is_in_long_line || end.is_some() || content == 0 {
+                return Ok(());
             }
         }
-        self.number += u64::from(!(follows_carriage_return && self.bytes == b"\n"));
-        Ok((!self.bytes.is_empty()).then_some(Line { bytes: &self.bytes, number: self.number, is_cut }))
     }
 }

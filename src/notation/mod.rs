@@ -4,11 +4,13 @@ pub mod diagram;
 pub mod epd;
 pub mod fen;
 pub mod lan;
+mod letters;
 mod lines;
 pub mod pgn;
 pub mod san;
-mod text;
+pub(crate) mod text;
 
+pub use letters::Letters;
 pub(crate) use lines::LineReader;
 
 /// What word processors and typesetters make of a hyphen.

@@ -12,7 +12,7 @@ use sysinfo::System;
 
 const HUGE_PAGE: usize = 2 << 20;
 /// Below this size, asking the system how much memory is free would take longer than the allocation.
-const SURELY_FITS: usize = 128 << 20;
+const SURELY_FITS: usize = 32 << 20;
 
 /// A slice that starts out as zeros, aligned so that the system can back it with huge pages.
 pub struct LargeSlice<T> {
@@ -28,7 +28,7 @@ impl<T: Zeroable> LargeSlice<T> {
         const { assert!(align_of::<T>() <= HUGE_PAGE) };
         let bytes = len.saturating_mul(size_of::<T>());
         // Linux promises more memory than it has, and kills the process that takes it at its word.
-        if bytes > SURELY_FITS && bytes.saturating_sub(replaces) as u64 > available_bytes() {
+        if bytes > SURELY_FITS && available_bytes().is_some_and(|free| bytes.saturating_sub(replaces) as u64 > free) {
             return Err(io::ErrorKind::OutOfMemory.into());
         }
         let map = MmapRaw::from(MmapMut::map_anon(bytes.saturating_add(HUGE_PAGE))?);
@@ -59,10 +59,14 @@ impl<T> DerefMut for LargeSlice<T> {
     }
 }
 
-fn available_bytes() -> u64 {
-    let mut system = System::new();
+/// The free memory, unless the system will not say.
+fn available_bytes() -> Option<u64> {
+    let mut system = System::new().ok()?;
     system.refresh_memory();
-    system.available_memory().min(system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory))
+    // A container's cached files count against its cap too, but give way.
+    let in_container =
+        || system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory.saturating_sub(limits.rss));
+    (system.total_memory() > 0).then(|| system.available_memory().min(in_container()))
 }
 
 /// Starts loading `item` into the cache.

@@ -1,9 +1,11 @@
-//! What differs between machines: instruction sets and large allocations.
+//! What differs between machines: instruction sets, large allocations and code pages.
 
+mod code_page;
 mod cpu;
 mod dot;
 mod memory;
 
+pub(crate) use code_page::legacy_encoding;
 pub use cpu::{CpuLevel, CpuLevelError};
 pub use dot::add_byte_products;
 pub use memory::{LargeSlice, prefetch};

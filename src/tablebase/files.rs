@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use shakmaty::Chess;
-use shakmaty_syzygy::{Material, Metric, ProbeError, Tablebase};
+use shakmaty_syzygy::{Metric, ProbeError, Tablebase};
 
 const WDL_EXTENSION: &str = "rtbw";
 const DTZ_EXTENSION: &str = "rtbz";
@@ -73,12 +73,11 @@ impl Files {
     }
 
     /// The file that the prober uses for a table.
-    pub fn path_of(&self, metric: Metric, material: &Material) -> Option<PathBuf> {
+    pub fn path_of(&self, metric: Metric, material: &str) -> Option<PathBuf> {
         let extension = match metric {
             Metric::Wdl => WDL_EXTENSION,
             Metric::Dtz => DTZ_EXTENSION,
         };
-        let material = material.to_string();
         let (one, other) = material.split_once('v')?;
         let names = [format!("{one}v{other}.{extension}"), format!("{other}v{one}.{extension}")];
         self.paths.iter().rfind(|path| names.iter().any(|name| path.ends_with(name))).cloned()

@@ -11,7 +11,7 @@ use std::sync::{Arc, Mutex, RwLock};
 use std::{env, fmt};
 
 use shakmaty::{ByColor, ByRole, CastlingMode, Chess, FromSetup, PositionError};
-use shakmaty_syzygy::{SyzygyError, Tablebase};
+use shakmaty_syzygy::{Metric, SyzygyError, Tablebase};
 
 use crate::chess::{Color, Move, Position, Role};
 use files::Files;
@@ -78,14 +78,44 @@ impl Tablebases {
         loop {
             let files = shared.files.read().expect(UNPOISONED);
             let (path, error) = match ask(&files.prober, &position) {
-                Err(SyzygyError::ProbeFailed { metric, material, error }) => (files.path_of(metric, &material)?, error),
+                Err(SyzygyError::ProbeFailed { metric, material, error }) => {
+                    (files.path_of(metric, &material.to_string())?, error)
+                }
                 answer => return answer.ok(),
             };
             drop(files);
             // Another folder may hold a sound copy, so ask again.
-            if shared.files.write().expect(UNPOISONED).remove(&path) {
-                shared.errors.lock().expect(UNPOISONED).push(TablebaseError::of_probe(path, *error));
-            }
+            shared.reject(&path, TablebaseError::of_probe(path.clone(), *error));
+        }
+    }
+
+    /// The position whose result contradicts those after its moves: this one or, in another table, one of those.
+    fn contradiction(&self, position: &Position) -> Option<Position> {
+        let result = |position: &Position| Some(self.wdl(position)?.signum());
+        let (claim, moves) = (result(position)?, position.legal_moves());
+        let results: Vec<_> = moves.iter().map(|&mv| Some(-result(&position.after(mv))?)).collect::<Option<_>>()?;
+        let mut exits = moves.iter().filter(|&&mv| position.is_noisy(mv));
+        (results.into_iter().max()? != claim)
+            .then(|| exits.find_map(|&mv| self.contradiction(&position.after(mv))).unwrap_or(*position))
+    }
+
+    /// Stops using the table of results that holds `position`. Returns whether there was one.
+    fn reject_table_of(&self, position: &Position) -> bool {
+        let letters = |color| {
+            Role::ALL.into_iter().rev().flat_map(move |role| position.men(color, role).map(move |_| role.letter()))
+        };
+        let material = Color::ALL.map(|color| String::from_iter(letters(color))).join("v");
+        let Some(shared) = &self.0 else { return false };
+        let Some(path) = shared.files.read().expect(UNPOISONED).path_of(Metric::Wdl, &material) else { return false };
+        shared.reject(&path, TablebaseError::Unsound(path.clone(), "it is damaged: its results contradict each other"));
+        true
+    }
+}
+
+impl Shared {
+    fn reject(&self, path: &Path, error: TablebaseError) {
+        if self.files.write().expect(UNPOISONED).remove(path) {
+            self.errors.lock().expect(UNPOISONED).push(error);
         }
     }
 }
@@ -132,6 +162,19 @@ impl Probing {
         let result = |position: &Position| Some(self.tables.wdl(position)?.signum());
         is_within(position, self.reach())
             && result(position).zip(result(&position.after(mv))).is_some_and(|(ours, theirs)| -theirs < ours)
+    }
+
+    /// Checks each result along a line against those one move later, and stops using the first table that fails.
+    /// The format has no checksum that could be tested in time.
+    pub(crate) fn drops_a_false_table(&self, start: &Position, moves: &[Move]) -> bool {
+        let later = moves.iter().scan(*start, |position, &mv| {
+            position.play(mv);
+            Some(*position)
+        });
+        let mut known = [*start].into_iter().chain(later).filter(|position| is_within(position, self.reach()));
+        known
+            .find_map(|position| self.tables.contradiction(&position))
+            .is_some_and(|position| self.tables.reject_table_of(&position))
     }
 
     /// 1 for a win, 0 for a draw and -1 for a loss.

@@ -10,7 +10,7 @@ use super::settings::{Settings, Strength};
 use crate::chess::Variant;
 use crate::engine::{BookChoice, Level, Options, Style};
 use crate::eval::Evaluation;
-use crate::notation::excerpt;
+use crate::notation::{excerpt, text};
 use crate::tablebase::Probing;
 use Kind::{Button, Check, Combo, Path};
 
@@ -186,7 +186,7 @@ pub fn parse(arguments: &[u8]) -> Result<Setting, String> {
         },
         Kind::Check(_, apply) => choose(&["true", "false"]).map(|choice| change(move |to| apply(to, choice == 0))),
         Kind::Combo(choices, apply) => choose(choices).map(|choice| change(move |to| apply(to, choice))),
-        Kind::Path(read) => read((!matches!(value, b"" | b"<empty>")).then(|| value.to_path_lossy().into_owned())),
+        Kind::Path(read) => read((!matches!(value, b"" | b"<empty>")).then(|| text::path_of(value))),
         Kind::Button(press) => Ok(press()),
     }
 }

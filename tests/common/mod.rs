@@ -4,7 +4,7 @@
 
 use std::io::Write;
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 
 use ferz::chess::{Game, Move, Position, Variant};
 use ferz::notation::{epd, lan::Lan, pgn};
@@ -66,6 +66,39 @@ pub fn shared_records(path: &str) -> impl Iterator<Item = Result<epd::Record, ep
     epd::Reader::new(file, Variant::Chess960).map(|entry| entry.unwrap().record.unwrap())
 }
 
+/// A scratch folder, in which the program runs.
+pub struct Folder(tempfile::TempDir);
+
+impl Folder {
+    pub fn with(files: &[(&str, &[u8])]) -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        files.iter().for_each(|(name, bytes)| std::fs::write(folder.path(name), bytes).unwrap());
+        folder
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        String::from_utf8_lossy(&std::fs::read(self.path(name)).unwrap()).into_owned()
+    }
+
+    pub fn file_count(&self) -> usize {
+        std::fs::read_dir(self.0.path()).unwrap().count()
+    }
+
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_ferz"));
+        command.args(arguments.split(' ')).current_dir(self.0.path());
+        command
+    }
+
+    pub fn ferz(&self, arguments: &str) -> Run {
+        self.command(arguments).output().unwrap().into()
+    }
+}
+
 pub struct Run {
     pub succeeded: bool,
     pub bytes: Vec<u8>,
@@ -80,12 +113,17 @@ pub fn ferz(arguments: &[&str], input: impl AsRef<[u8]>) -> Run {
         command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref().to_vec());
     std::thread::spawn(move || stdin.write_all(&input));
-    let output = child.wait_with_output().unwrap();
-    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-    Run {
-        succeeded: output.status.success(),
-        stdout: text(&output.stdout),
-        stderr: text(&output.stderr),
-        bytes: output.stdout,
+    child.wait_with_output().unwrap().into()
+}
+
+impl From<Output> for Run {
+    fn from(output: Output) -> Self {
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        Self {
+            succeeded: output.status.success(),
+            stdout: text(&output.stdout),
+            stderr: text(&output.stderr),
+            bytes: output.stdout,
+        }
     }
 }

@@ -27,7 +27,7 @@ pub fn svg<'a>(position: &Position, arrows: impl Iterator<Item = (Move, &'a str)
 fn arrow(mv: Move, class: &str) -> String {
     let target = if mv.is_castling() && mv.is_standard_castling() { mv.castling_targets().0 } else { mv.to() };
     let ((x, y), (to_x, to_y)) = (corner(mv.from()), corner(target));
-    let (length, angle) = ((to_x - x).hypot(to_y - y), (to_y - y).atan2(to_x - x).to_degrees());
+    let (length, angle) = (((to_x - x).powi(2) + (to_y - y).powi(2)).sqrt(), (to_y - y).atan2(to_x - x).to_degrees());
     let (neck, x, y) = (length - HEAD_LENGTH, x + SQUARE / 2.0, y + SQUARE / 2.0);
     format!(
         "<path class=\"arrow {class}\" transform=\"translate({x} {y}) rotate({angle:.1})\" \

@@ -3,21 +3,28 @@
 //! Everything that comes from the PGN is escaped, and the page runs no script.
 
 mod board;
+mod entry;
 mod graph;
 
 use html_escape::encode_safe as escape;
 
-use super::annotate::{VARIATION_PLIES, outside_variations};
-use super::{Annotated, Mark, MoveReview};
-use crate::Verdict;
+use super::{Annotated, Mark};
 use crate::chess::Color;
-use crate::notation::pgn::{Kind, MARKS, PgnError, Ply, Record};
+use crate::notation::pgn::{PgnError, Record};
 use crate::notation::san::{self, San};
+use entry::Entry;
 
 const MOST_DIAGRAMS: usize = 6;
 
 /// The end of the page.
 pub const END: &str = "<footer>Analysed by Ferz. Scores are for White; at +1.00 an engine wins half of its games.</footer>\n</body></html>\n";
+
+/// Whether a file that starts with these bytes is such a page.
+pub fn is_report(head: &[u8]) -> bool {
+    let (opening, text) = (start(""), String::from_utf8_lossy(head));
+    opening.split_once("<title>").is_some_and(|(before_title, _)| text.starts_with(before_title))
+        && text.contains(".Blunder")
+}
 
 /// The start of the page.
 pub fn start(title: &str) -> String {
@@ -42,30 +49,36 @@ pub fn failure(record: &Record, error: &PgnError) -> String {
 
 /// The section of one game.
 pub fn game(annotated: &Annotated) -> String {
-    let Annotated { record, review, main_line, .. } = annotated;
-    if review.moves.is_empty() {
+    annotated_game(&annotated.record)
+}
+
+/// The same for a game that was annotated earlier.
+pub fn annotated_game(record: &Record) -> String {
+    let mut entries = match record.main_line() {
+        Ok(line) => entry::entries(record, &line),
+        Err(error) => return failure(record, &error),
+    };
+    let Some(last) = entries.last_mut() else {
         return format!("<article>{}<p>No moves.</p></article>\n", heading(record));
-    }
+    };
     let anchor = |ply: usize| format!("g{}-{ply}", record.number);
-    let summaries: String = Color::ALL
-        .into_iter()
-        .filter_map(|color| {
-            Some(format!("<p class=\"{color}\"><b>{}</b>{}</p>", player(record, color), review.summary(color)?))
-        })
-        .collect();
-    let diagrams: String = turning_points(&review.moves).map(|ply| figure(&review.moves[ply], &anchor(ply))).collect();
+    let summary = |color: Color| {
+        let sentence = last.sentences.extract_if(.., |sentence| sentence.starts_with(&format!("{color}: "))).last()?;
+        let figures = sentence.split_once(' ')?.1.trim_end_matches('.');
+        Some(format!("<p class=\"{color}\"><b>{}</b>{}</p>", player(record, color), escape(figures)))
+    };
+    let summaries: String = Color::ALL.into_iter().filter_map(summary).collect();
+    let diagrams: String = turning_points(&entries).map(|ply| figure(&entries[ply], &anchor(ply))).collect();
     let diagrams = if diagrams.is_empty() {
         diagrams
     } else {
         format!("<h3>Turning points</h3><div class=\"figures\">{diagrams}</div>")
     };
-    let moves: String = (main_line.plies.iter().zip(&review.moves).enumerate())
-        .map(|(index, (ply, judged))| move_entry(record, ply, judged, &anchor(index)))
-        .collect();
+    let moves: String = entries.iter().enumerate().map(|(ply, entry)| move_cell(entry, &anchor(ply))).collect();
     format!(
         "<article>{}<div class=\"summaries\">{summaries}</div>{}{diagrams}<h3>Moves</h3><div class=\"moves\">{moves}</div></article>\n",
         heading(record),
-        graph::svg(&review.moves, anchor),
+        graph::svg(&entries, anchor),
     )
 }
 
@@ -93,11 +106,11 @@ fn heading(record: &Record) -> String {
 }
 
 /// The plies that mattered most, in the order of the game.
-fn turning_points(moves: &[MoveReview]) -> impl Iterator<Item = usize> {
+fn turning_points(moves: &[Entry]) -> impl Iterator<Item = usize> {
     let weight = |ply: usize| match moves[ply].mark {
         Some(Mark::Brilliant) => 1.0,
         Some(Mark::Good | Mark::Interesting) => 0.1,
-        _ => moves[ply].loss,
+        _ => (moves[ply].expected[0] - moves[ply].expected[1]).abs(),
     };
     let mut plies: Vec<_> = (0..moves.len()).filter(|&ply| moves[ply].mark.is_some()).collect();
     plies.sort_by(|&a, &b| weight(b).total_cmp(&weight(a)));
@@ -106,77 +119,56 @@ fn turning_points(moves: &[MoveReview]) -> impl Iterator<Item = usize> {
     plies.into_iter()
 }
 
-fn class_of(judged: &MoveReview) -> String {
-    judged.mark.map(|mark| format!("{mark:?}")).unwrap_or_default()
+fn class_of(entry: &Entry) -> String {
+    entry.mark.map(|mark| format!("{mark:?}")).unwrap_or_default()
 }
 
-fn move_text(judged: &MoveReview) -> String {
-    judged.mv.map_or("--".to_owned(), |mv| San::new(&judged.position, mv).to_string())
+fn move_text(entry: &Entry) -> String {
+    entry.mv.map_or("--".to_owned(), |mv| San::new(&entry.position, mv).to_string())
 }
 
 /// Such as `12... Nf6?`.
-fn numbered_move(judged: &MoveReview) -> String {
-    format!("{} {}{}", san::move_number(&judged.position), move_text(judged), judged.mark.map_or("", Mark::symbol))
+fn numbered_move(entry: &Entry) -> String {
+    format!("{} {}{}", san::move_number(&entry.position), move_text(entry), entry.mark.map_or("", Mark::symbol))
 }
 
-fn score_text(verdict: Verdict) -> String {
-    if verdict == Verdict::Mate(0) { "mate".to_owned() } else { verdict.to_string() }
+fn score_text(entry: &Entry) -> String {
+    let gives_mate = || entry.mv.is_some_and(|mv| entry.position.after(mv).is_checkmate());
+    entry.verdict.map_or_else(|| if gives_mate() { "mate" } else { "" }.to_owned(), |verdict| verdict.to_string())
 }
 
-/// The remark, and for a bad move the better line.
-fn explanation(judged: &MoveReview) -> Option<String> {
-    let remark = judged.remark()?;
-    if !judged.mark?.is_bad() {
-        return Some(remark);
-    }
-    let (position, best) = (&judged.position, &judged.best);
-    let line = san::numbered(position, &best.moves[..best.moves.len().min(VARIATION_PLIES)]);
-    let verdict = if position.turn() == Color::White { best.verdict } else { -best.verdict };
-    Some(format!("{remark} Better was <i>{line}</i> ({verdict})."))
+/// Ferz's words, and for a bad move the better line.
+fn explanation(entry: &Entry) -> String {
+    let better = entry.better.as_ref().map(|(moves, score)| {
+        let score = score.map(|score| format!(" ({score})")).unwrap_or_default();
+        format!("Better was <i>{}</i>{score}.", san::numbered(&entry.position, moves))
+    });
+    Vec::from_iter(entry.sentences.iter().map(|sentence| escape(sentence).into_owned()).chain(better)).join(" ")
 }
 
-fn figure(judged: &MoveReview, anchor: &str) -> String {
-    let better = judged.best.moves.first().filter(|_| judged.mark.is_some_and(Mark::is_bad));
-    let class = class_of(judged);
-    let arrows = better.map(|&mv| (mv, "better")).into_iter().chain(judged.mv.map(|mv| (mv, class.as_str())));
+fn figure(entry: &Entry, anchor: &str) -> String {
+    let (better, class) = (entry.better.as_ref().and_then(|(moves, _)| moves.first()), class_of(entry));
+    let arrows = better.map(|&mv| (mv, "better")).into_iter().chain(entry.mv.map(|mv| (mv, class.as_str())));
     format!(
         "<figure>{}<figcaption><a class=\"{class}\" href=\"#{anchor}\">{}</a> ({}) {}</figcaption></figure>",
-        board::svg(&judged.position, arrows),
-        numbered_move(judged),
-        score_text(judged.verdict()),
-        explanation(judged).unwrap_or_default(),
+        board::svg(&entry.position, arrows),
+        numbered_move(entry),
+        score_text(entry),
+        explanation(entry),
     )
 }
 
 /// One cell of the table of moves, and under it a row for each of the game's comments and for Ferz's own.
-fn move_entry(record: &Record, ply: &Ply, judged: &MoveReview, anchor: &str) -> String {
-    let (mut mark, mut notes) = (judged.mark.map(Mark::symbol), String::new());
-    for token in outside_variations(&record.tokens[ply.tokens.clone()]) {
-        match token.kind {
-            Kind::Nag(glyph @ 1..=6) => mark = Some(MARKS[usize::from(glyph) - 1]),
-            Kind::Comment | Kind::LineComment => {
-                let text = prose_of(&record.text(&token.span));
-                notes.extend((!text.is_empty()).then(|| format!("<p>{}</p>", escape(&text))));
-            }
-            _ => {}
-        }
-    }
-    notes.extend(explanation(judged).map(|text| format!("<p class=\"note {}\">{text}</p>", class_of(judged))));
+fn move_cell(entry: &Entry, anchor: &str) -> String {
+    let mut notes = String::from_iter(entry.comments.iter().map(|text| format!("<p>{}</p>", escape(text))));
+    let (class, explanation) = (class_of(entry), explanation(entry));
+    notes.extend((!explanation.is_empty()).then(|| format!("<p class=\"note {class}\">{explanation}</p>")));
     format!(
-        "<span id=\"{anchor}\" class=\"{} {}\"><small>{}</small> <b>{}{}</b> <small>{}</small></span>{notes}",
-        judged.position.turn(),
-        class_of(judged),
-        san::move_number(&judged.position),
-        move_text(judged),
-        mark.unwrap_or_default(),
-        score_text(judged.verdict()),
+        "<span id=\"{anchor}\" class=\"{} {class}\"><small>{}</small> <b>{}{}</b> <small>{}</small></span>{notes}",
+        entry.position.turn(),
+        san::move_number(&entry.position),
+        move_text(entry),
+        entry.mark.map_or("", Mark::symbol),
+        score_text(entry),
     )
-}
-
-/// A comment without its delimiters and without commands such as `[%clk 0:03:00]`.
-fn prose_of(comment: &str) -> String {
-    let mut pieces = comment[1..].trim_end_matches('}').split("[%");
-    let first = pieces.next().unwrap_or_default();
-    let rest = pieces.map(|piece| piece.split_once(']').map_or(piece, |(_, after)| after));
-    [first].into_iter().chain(rest).collect::<String>().trim().to_owned()
 }

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::{Answer, text};
 use crate::chess::{Move, Variant};
 use crate::cli::{batch, printable};
+use crate::notation::epd::Record;
 use crate::notation::lan::Lan;
 use crate::notation::san;
 use crate::{Bound, Line, Verdict};
@@ -59,11 +60,6 @@ impl Printer {
             Format::Csv => self.csv_row(number, &batch::failure_as_json(number, error), &Value::Null),
             Format::Text | Format::Epd => Ok(()),
         }
-    }
-
-    /// Prints a last line for people, where it cannot spoil what a program reads.
-    pub fn total(&self, text: &str) -> io::Result<()> {
-        if self.format == Format::Text { writeln!(io::stdout(), "{text}") } else { writeln!(io::stderr(), "{text}") }
     }
 
     fn json(&self, answer: &Answer) -> Value {
@@ -121,6 +117,13 @@ fn cell(value: &Value) -> String {
         Value::Array(items) => items.iter().map(cell).collect::<Vec<_>>().join(" "),
         other => other.to_string(),
     }
+}
+
+/// Whether a line's `bm` is only an earlier answer of Ferz's. A test's own never stands where [`epd`] puts that.
+pub fn has_own_best_move(record: &Record) -> bool {
+    record.operations.array_windows().any(|[(before, _), (name, best), (after, predicted)]| {
+        [before, name, after] == ["ce", "bm", "pm"] && best == predicted
+    })
 }
 
 /// The input's line with the standard operations for a search. A `bm` that was there stays: the move found is `pm`.

@@ -9,13 +9,13 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use console::Term;
 
-use super::batch;
 use super::effort::{Effort, up_to};
-use super::source::{Positions, Source};
+use super::input::{Positions, Source};
+use super::{batch, interrupt};
 use crate::chess::{Game, Move, Outcome};
 use crate::notation::epd::Record;
 use crate::notation::pgn;
-use crate::{Engine, Event, Limits, Options, Report, analysis};
+use crate::{Control, Engine, Event, Limits, Options, Report, analysis};
 use formats::{Format, Printer};
 
 const TIME_FOR_ONE: Duration = Duration::from_secs(3);
@@ -59,13 +59,16 @@ struct Answer {
 impl Question {
     fn new(mut record: Record, moves: &str) -> Result<Self> {
         let game = if moves.is_empty() {
-            Game::from(record.position)
+            record.game()
         } else {
             pgn::play_text(record.position, moves).context("in --moves")?
         };
+        if formats::has_own_best_move(&record) {
+            record.remove("bm");
+        }
         if *game.position() != record.position {
             // They were about the position before the moves.
-            record.operations.retain(|(name, _)| name == "id");
+            record.operations.retain(|(name, _)| name.eq_ignore_ascii_case("id"));
             record.position = *game.position();
         }
         Ok(Self { best_moves: record.moves("bm")?, avoided_moves: record.moves("am")?, record, game })
@@ -92,37 +95,36 @@ pub fn run(arguments: Arguments, options: Options) -> Result<()> {
             if arguments.format == Format::Text {
                 return think_aloud(&mut engine, question, &limits);
             }
-            let report = engine.search(&question.game, &limits, &super::stopped_by_ctrl_c()?, |_| {});
+            let report = engine.search(&question.game, &limits, &interrupt::control()?.child(), |_| {});
             Ok(printer.answer(1, &question.answer(report))?)
         }
         Source::Many(input) => {
             let (limits, options) = arguments.effort.plan(TIME_FOR_EACH, options);
-            let work = move |engine: &mut Engine, record| {
+            let work = move |engine: &mut Engine, record, control: &Control| {
                 let question = Question::new(record, &moves)?;
-                let report = engine.analyse(&question.game, &limits);
+                let report = engine.search(&question.game, &limits, control, |_| {});
                 Ok(question.answer(report))
             };
             let (jobs, mut tests, mut solved) = (arguments.effort.resources.jobs(options.threads), 0, 0);
-            let failures =
-                batch::for_each_position(input, variant, (&options, jobs), work, |line, result| match result {
-                    Ok(answer) => {
-                        tests += u64::from(answer.is_solved.is_some());
-                        solved += u64::from(answer.is_solved == Some(true));
-                        printer.answer(line, answer)
-                    }
-                    Err(error) => printer.failure(line, error),
-                })?;
+            let run = batch::for_each_position(input, variant, (&options, jobs), work, |line, result| match result {
+                Ok(answer) => {
+                    tests += u64::from(answer.is_solved.is_some());
+                    solved += u64::from(answer.is_solved == Some(true));
+                    printer.answer(line, answer)
+                }
+                Err(error) => printer.failure(line, error),
+            })?;
             if tests > 0 {
-                printer.total(&format!("Solved {solved} of {tests}"))?;
+                batch::print_totals(&format!("Solved {solved} of {tests}"), arguments.format == Format::Text)?;
             }
-            batch::ensure_none_failed(failures, "line")
+            run.ensure_whole()
         }
     }
 }
 
 /// One position for a person: the board, then the lines, redrawn at a terminal as they change.
 fn think_aloud(engine: &mut Engine, question: Question, limits: &Limits) -> Result<()> {
-    let (control, position) = (super::stopped_by_ctrl_c()?, question.record.position);
+    let (control, position) = (interrupt::control()?.child(), question.record.position);
     let (terminal, mut stdout) = (Term::stdout(), io::stdout());
     writeln!(stdout, "{}", text::heading(&question.game).join("\n"))?;
     if !position.can_move() {

@@ -10,7 +10,7 @@ use crate::notation::lan::Lan;
 use crate::notation::san::San;
 
 pub fn json(answer: &Answer, variant: Variant) -> Value {
-    let Answer { record, stipulation, solution } = answer;
+    let Answer { record, stipulation, solution, false_keys } = answer;
     let status = match solution.status() {
         Status::Solved => "solved",
         Status::NoSolution => "none",
@@ -24,6 +24,7 @@ pub fn json(answer: &Answer, variant: Variant) -> Value {
         "status": status,
         "keys": Vec::from_iter(keys().map(|key| Lan(key.tree.mv, variant).to_string())),
         "lengths": Vec::from_iter(keys().map(|key| key.moves)),
+        "false_keys": false_keys,
         "nodes": solution.nodes,
         "complete_tree": solution.has_all_variations,
         "tree": Vec::from_iter(keys().map(|key| json_tree(&record.position, &key.tree, variant))),
@@ -41,22 +42,25 @@ fn json_tree(parent: &Position, branch: &Branch, variant: Variant) -> Value {
 }
 
 pub fn text(answer: &Answer) -> Vec<String> {
-    let Answer { record, stipulation, solution } = answer;
+    let Answer { record, stipulation, solution, false_keys } = answer;
     let (position, keys) = (&record.position, &solution.keys);
     let id = record.operand("id").map(|id| format!("  {}", printable(&id))).unwrap_or_default();
     let names: Vec<_> = keys.iter().map(|key| San::new(position, key.tree.mv).to_string()).collect();
     let verdict = match (solution.status(), keys.len()) {
         (Status::NoSolution, _) => "No solution: proved.".to_owned(),
-        (Status::Unknown, 0) => "Unknown: the time ran out.".to_owned(),
-        (Status::Unknown, _) => format!("Unknown: the time ran out. Sound so far: {}", names.join(", ")),
+        (Status::Unknown, 0) => "Unknown: the search was cut short.".to_owned(),
+        (Status::Unknown, _) => format!("Unknown: the search was cut short. Sound so far: {}", names.join(", ")),
+        (Status::Solved, _) if stipulation.kind == Kind::Mated => format!("Every move is mated: {}", names.join(", ")),
         (Status::Solved, 1) => format!("Key: {}", names[0]),
         (Status::Solved, count) if stipulation.kind == Kind::Help => format!("{count} keys: {}", names.join(", ")),
         (Status::Solved, count) => format!("Cooked, {count} keys: {}", names.join(", ")),
     };
     let mut lines = vec![format!("{position}  {stipulation}{id}"), verdict];
+    lines.extend(false_keys.iter().map(|name| format!("The given bm, {name}, is not a key.")));
     for (key, name) in keys.iter().zip(names) {
         lines.extend(
-            (key.moves < stipulation.moves).then(|| format!("Short solution: {name} takes only {}", key.moves)),
+            (key.moves < stipulation.moves && stipulation.kind != Kind::Mated)
+                .then(|| format!("Short solution: {name} takes only {}", key.moves)),
         );
         lines.extend(variations(position, std::slice::from_ref(&key.tree), 0));
     }

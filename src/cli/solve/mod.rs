@@ -7,13 +7,14 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::batch;
 use super::effort::Resources;
-use super::source::{Positions, Source};
-use crate::chess::Color;
-use crate::mate::{Solution, Stipulation};
+use super::input::{Positions, Source};
+use super::{batch, interrupt};
+use crate::chess::{Color, Move};
+use crate::mate::{Kind, Solution, Status, Stipulation};
 use crate::notation::diagram;
 use crate::notation::epd::Record;
+use crate::notation::san::San;
 use crate::{Control, Engine, Options};
 
 const DEFAULT_HASH_BYTES: usize = 128 * Options::MEGABYTE;
@@ -29,7 +30,7 @@ enum Format {
 pub struct Arguments {
     #[command(flatten)]
     positions: Positions,
-    /// '#3', 'h#2' or 's#2'; the side to move begins [default: each line's dm or c0]
+    /// '#3', 'h#2', 's#2' or '#-2'; the side to move begins [default: each line's dm or c0]
     #[arg(long, short)]
     stipulation: Option<Stipulation>,
     /// Give up on a problem after this many milliseconds, and report it as unknown
@@ -46,6 +47,39 @@ struct Answer {
     record: Record,
     stipulation: Stipulation,
     solution: Solution,
+    /// The moves of the line's `bm` that are proved to be no keys.
+    false_keys: Vec<String>,
+}
+
+/// The problems of a file, by how they came out.
+#[derive(Default)]
+struct Totals {
+    sound: u64,
+    cooked: u64,
+    unsolvable: u64,
+    unknown: u64,
+    false_keys: u64,
+}
+
+impl Totals {
+    fn count(&mut self, answer: &Answer) {
+        let may_have_several_keys = matches!(answer.stipulation.kind, Kind::Help | Kind::Mated);
+        *match answer.solution.status() {
+            Status::Solved if answer.solution.keys.len() > 1 && !may_have_several_keys => &mut self.cooked,
+            Status::Solved => &mut self.sound,
+            Status::NoSolution => &mut self.unsolvable,
+            Status::Unknown => &mut self.unknown,
+        } += 1;
+        self.false_keys += u64::from(!answer.false_keys.is_empty());
+    }
+
+    fn in_words(&self) -> String {
+        let Self { sound, cooked, unsolvable, unknown, false_keys } = self;
+        let problems = batch::count(sound + cooked + unsolvable + unknown, "problem");
+        format!(
+            "{problems}: {sound} sound, {cooked} cooked, {unsolvable} with no solution, {unknown} unknown; {false_keys} with a bm that is not a key"
+        )
+    }
 }
 
 pub fn run(arguments: Arguments, options: Options) -> Result<()> {
@@ -53,8 +87,12 @@ pub fn run(arguments: Arguments, options: Options) -> Result<()> {
     let options = Options { hash_bytes: resources.hash_bytes().unwrap_or(DEFAULT_HASH_BYTES), ..options };
     let solve = move |engine: &mut Engine, record: Record, control: &Control| {
         let stipulation = stipulation.map_or_else(|| stipulation_of(&record), Ok)?;
+        let given_keys = record.moves("bm")?;
         let solution = engine.solve(&record.position, stipulation, Some(Duration::from_millis(movetime)), control)?;
-        Ok(Answer { record, stipulation, solution })
+        let is_refuted = |mv: &Move| solution.is_exhaustive && solution.keys.iter().all(|key| key.tree.mv != *mv);
+        let false_keys =
+            given_keys.into_iter().filter(is_refuted).map(|mv| San::new(&record.position, mv).to_string()).collect();
+        Ok(Answer { record, stipulation, solution, false_keys })
     };
     let variant = positions.variant();
     let print = |answer: &Answer| match format {
@@ -63,25 +101,29 @@ pub fn run(arguments: Arguments, options: Options) -> Result<()> {
     };
     match positions.open()? {
         Source::One(record) => {
-            let answer = solve(&mut Engine::with_options(options)?, *record, &super::stopped_by_ctrl_c()?)?;
+            let answer = solve(&mut Engine::with_options(options)?, *record, &interrupt::control()?.child())?;
             if format == Format::Text {
                 writeln!(io::stdout(), "{}\n", diagram::plain(&answer.record.position, Color::White).join("\n"))?;
             }
             Ok(print(&answer)?)
         }
         Source::Many(input) => {
-            let work = move |engine: &mut Engine, record| solve(engine, record, &Control::default());
-            let failures =
-                batch::for_each_position(input, variant, (&options, resources.jobs(1)), work, |line, result| {
+            let mut totals = Totals::default();
+            let run =
+                batch::for_each_position(input, variant, (&options, resources.jobs(1)), solve, |line, result| {
                     match result {
-                        Ok(answer) => print(answer),
+                        Ok(answer) => {
+                            totals.count(answer);
+                            print(answer)
+                        }
                         Err(error) if format == Format::Json => {
                             writeln!(io::stdout(), "{}", batch::failure_as_json(line, error))
                         }
                         Err(_) => Ok(()),
                     }
                 })?;
-            batch::ensure_none_failed(failures, "line")
+            batch::print_totals(&totals.in_words(), format == Format::Text)?;
+            run.ensure_whole()
         }
     }
 }

@@ -79,11 +79,11 @@ const fn vectors_in(file: &[u8]) -> Result<usize, NetworkError> {
 #[derive(Clone)]
 pub struct Network {
     /// One for each bucket.
-    pub heads: Cow<'static, [Head]>,
+    pub(super) heads: Cow<'static, [Head]>,
     /// For each bucket: the first layer's weights for the mover's products, then for the other side's.
-    pub quads: Cow<'static, [Quad]>,
+    pub(super) quads: Cow<'static, [Quad]>,
     /// What each input adds to an accumulator.
-    pub rows: Cow<'static, [Packed]>,
+    pub(super) rows: Cow<'static, [Packed]>,
     vectors: usize,
     checksum: u32,
 }
@@ -114,7 +114,8 @@ impl fmt::Debug for Network {
 }
 
 impl Network {
-    /// Reads the content of a network file.
+    /// Reads the content of a network file. A plain build cannot, as it works only at the embedded width.
+    #[cfg(any(test, feature = "tune", feature = "lab"))]
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
         let vectors = vectors_in(bytes)?;
         let [header, heads, quads, rows] = split(bytes, vectors);
@@ -131,7 +132,14 @@ impl Network {
         })
     }
 
+    /// The heads, the quads and the rows.
+    #[cfg(feature = "lab")]
+    pub fn parts(&self) -> (&[Head], &[Quad], &[Packed]) {
+        (&self.heads, &self.quads, &self.rows)
+    }
+
     /// The content of the file of a network with these parts.
+    #[cfg(feature = "lab")]
     pub fn file_of(heads: &[Head], quads: &[Quad], rows: &[Packed]) -> Vec<u8> {
         let body = [bytemuck::cast_slice(heads), bytemuck::cast_slice(quads), bytemuck::cast_slice(rows)].concat();
         let header = Header { magic: MAGIC, checksum: crc32fast::hash(&body), padding: [0; _] };

@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 
 use super::Kind;
-use crate::notation::san;
+use crate::notation::{DASHES, fen, san};
 
 /// The marks of glyphs 1 to 6.
 pub const MARKS: [&str; 6] = ["!", "?", "!!", "??", "!?", "?!"];
@@ -12,6 +12,19 @@ const WIDE_SPACES: [&[u8]; 3] = [b"\xef\xbb\xbf", b"\xc2\xa0", b"\xa0"];
 /// An ellipsis in UTF-8 and in Windows-1252.
 const DOTS: [&[u8]; 3] = [b".", "…".as_bytes(), b"\x85"];
 const NULL_MOVES: [&[u8]; 4] = [b"--", b"z0", b"0000", b"@@@@"];
+/// The scores of a game, with `½` in UTF-8 or Latin-1.
+const RESULTS: [(&[u8], &[u8]); 7] = [
+    (b"1", b"0"),
+    (b"0", b"1"),
+    (b"1/2", b"1/2"),
+    (b"0.5", b"0.5"),
+    (b"0,5", b"0,5"),
+    ("½".as_bytes(), "½".as_bytes()),
+    (b"\xbd", b"\xbd"),
+];
+/// The tags that are known for such even without quotes, and outside a block of tags.
+const COMMON_TAGS: [&str; 10] =
+    ["event", "site", "date", "round", "white", "black", "result", "fen", "setup", "variant"];
 const REMARKS: [&str; 9] = ["n", "tn", "d", "white", "black", "and", "resigns", "draw", "drawn"];
 
 /// The length of the run of `pieces` at the start of `text`.
@@ -36,13 +49,15 @@ pub fn blank_length(text: &[u8]) -> usize {
 }
 
 /// The kind and length of the token at the start of `text`, which lies `offset` bytes into its record.
-pub fn token(text: &[u8], offset: usize) -> (Kind, usize) {
+pub fn token(text: &[u8], offset: usize, follows_tag: bool) -> (Kind, usize) {
     let count =
         |from: usize, belongs: fn(&u8) -> bool| from + text[from..].iter().take_while(|byte| belongs(byte)).count();
     match text[0] {
         b'{' => text.find_byte(b'}').map_or((Kind::Unfinished, text.len()), |end| (Kind::Comment, end + 1)),
         b';' => (Kind::LineComment, text.trim_ascii_end().len()),
-        b'[' => tag(text, offset).unwrap_or((Kind::Unfinished, text.trim_ascii_end().len())),
+        b'[' => tag(text, offset)
+            .or_else(|| unquoted_tag(text, offset, follows_tag))
+            .unwrap_or((Kind::Unfinished, text.trim_ascii_end().len())),
         b'(' => bracketed_remark(text).map_or((Kind::Open, 1), |length| (Kind::Remark, length)),
         b')' => (Kind::Close, 1),
         b'*' => (Kind::Result, 1),
@@ -55,6 +70,7 @@ pub fn token(text: &[u8], offset: usize) -> (Kind, usize) {
             let glyph = MARKS.iter().position(|mark| mark.as_bytes() == &text[..length]);
             (glyph.map_or(Kind::Remark, |index| Kind::Nag(index as u8 + 1)), length)
         }
+        _ if let Some(length) = result_length(text) => (Kind::Result, length),
         _ => {
             let digits = count(0, u8::is_ascii_digit);
             let dots = run_of(&text[digits..], |text| starting(text, &DOTS));
@@ -66,8 +82,9 @@ pub fn token(text: &[u8], offset: usize) -> (Kind, usize) {
 fn tag(text: &[u8], offset: usize) -> Option<(Kind, usize)> {
     let name_start = 1 + blank_length(&text[1..]);
     let name_end = name_start
-        + text[name_start..].iter().take_while(|&&c| c.is_ascii_alphanumeric() || b"_-+#=:".contains(&c)).count();
+        + text[name_start..].iter().take_while(|&&c| c.is_ascii_alphanumeric() || b"_-+#=: ".contains(&c)).count();
     let opening = name_end + blank_length(&text[name_end..]);
+    let name_end = name_start + text[name_start..name_end].trim_ascii_end().len();
     if name_start == name_end || text.get(opening) != Some(&b'"') {
         return None;
     }
@@ -83,6 +100,16 @@ fn tag(text: &[u8], offset: usize) -> Option<(Kind, usize)> {
     };
     let (closing, bracket) = ends.find(is_unescaped).or(escaped_end)?;
     Some((Kind::Tag(offset + name_start..offset + name_end, offset + opening + 1..offset + closing), bracket + 1))
+}
+
+fn unquoted_tag(text: &[u8], offset: usize, follows_tag: bool) -> Option<(Kind, usize)> {
+    let (start, end) = (1 + blank_length(&text[1..]), text.find_byte(b']')?);
+    let name = start..start + text[start..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+    let value = name.end + blank_length(&text[name.end..])..end;
+    let is_common = COMMON_TAGS.iter().any(|tag| tag.as_bytes().eq_ignore_ascii_case(&text[name.clone()]));
+    let is_tag = (is_common || follows_tag && !name.is_empty()) && !text[..end].contains(&b'"');
+    is_tag
+        .then(|| (Kind::Tag(offset + name.start..offset + name.end, offset + value.start..offset + value.end), end + 1))
 }
 
 /// The length of `(e.p.)` or the like, which is no variation.
@@ -105,8 +132,10 @@ fn word(text: &[u8]) -> (Kind, usize) {
     let digits = word.iter().take_while(|byte| byte.is_ascii_digit()).count();
     if NULL_MOVES.iter().any(|null| null.eq_ignore_ascii_case(word)) {
         (Kind::NullMove, length)
-    } else if is_result(word) {
+    } else if RESULTS[2..].iter().any(|(half, _)| word == *half) {
         (Kind::Result, length)
+    } else if word.contains(&b'/') && fen::has_board(&word.to_str_lossy()) {
+        (Kind::Unfinished, text.trim_ascii_end().len())
     } else if digits > 0 && word[0] != b'0' {
         (Kind::Number, digits)
     } else {
@@ -114,14 +143,19 @@ fn word(text: &[u8]) -> (Kind, usize) {
     }
 }
 
-/// With any dash or colon between the two scores, and `½` in UTF-8 or Latin-1.
-fn is_result(word: &[u8]) -> bool {
-    let halves: [&[u8]; 4] = [b"1/2", b"0.5", "½".as_bytes(), b"\xbd"];
-    let is_pair = |first: &[u8], second: &[u8]| {
-        let dash = word.strip_prefix(first).and_then(|rest| rest.strip_suffix(second));
-        dash.is_some_and(|dash| (1..=3).contains(&dash.len()) && !dash.iter().any(u8::is_ascii_alphanumeric))
-    };
-    is_pair(b"1", b"0") || is_pair(b"0", b"1") || halves.iter().any(|half| word == *half || is_pair(half, half))
+/// The length of a result, with any dash or a colon between its scores, and maybe spaces.
+fn result_length(text: &[u8]) -> Option<usize> {
+    RESULTS.into_iter().find_map(|(first, second)| {
+        let rest = text.strip_prefix(first)?.trim_ascii_start();
+        let dash = match bstr::decode_utf8(rest) {
+            (Some(dash), length) if DASHES.contains(&dash) => length,
+            _ => starting(rest, &[b"--", b"-", b":", b"/", b"\x96", b"\x97"])?,
+        };
+        let rest = rest[dash..].trim_ascii_start().strip_prefix(second)?;
+        rest.first()
+            .is_none_or(|next| !next.is_ascii_alphanumeric() && !b"-/".contains(next))
+            .then_some(text.len() - rest.len())
+    })
 }
 
 /// A check or en passant written apart from its move, a word of resignation, or a sign such as `+-` or `±`.

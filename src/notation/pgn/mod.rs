@@ -1,20 +1,28 @@
 //! Portable Game Notation, read without losing a byte.
 //!
-//! A [`Reader`] cuts a file into [`Record`]s: the bytes of one game and the tokens in them. Nothing is rebuilt for
-//! writing: notes go in between the tokens, so all else stays exactly as it was.
+//! A [`Reader`] cuts a file into [`Record`]s: the bytes of one game and the tokens in them. A game is
+//! written from those same tokens, so every word keeps its bytes and only the layout changes.
 
+mod between;
+mod layout;
 mod lexer;
+mod problem;
 mod reader;
 mod replay;
+mod tags;
 
 use std::borrow::Cow;
 use std::ops::Range;
 
-use encoding_rs::Encoding;
-
+use super::text::Charset;
+#[cfg(feature = "cli")]
+pub(crate) use between::opens_game;
+pub use layout::write_game;
+pub(crate) use layout::{Item, Layout};
 pub use lexer::MARKS;
+pub use problem::{PgnError, Problem};
 pub use reader::{MAX_GAME_BYTES, Reader};
-pub use replay::{MAX_NESTING, MainLine, PgnError, Ply, Problem, play_text};
+pub use replay::{MAX_NESTING, MainLine, Ply, play_text};
 
 /// What a piece of a game's text is.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,7 +49,9 @@ pub enum Kind {
     Close,
     /// `1-0`, `0-1`, `1/2-1/2` or `*`.
     Result,
-    /// A broken tag, or a comment that is never closed.
+    /// A title, a label in front of the moves, or a line that starts with `%`.
+    Aside,
+    /// A broken tag, a FEN outside a tag, or a comment that is never closed.
     Unfinished,
 }
 
@@ -61,11 +71,11 @@ pub struct Token {
 pub struct Record {
     /// The bytes, exactly as in the file.
     pub bytes: Vec<u8>,
-    /// The tokens, in order. Titles and lines that start with `%` are in none.
+    /// The tokens, in order.
     pub tokens: Vec<Token>,
     /// The game's place in its file, from 1.
     pub number: u64,
-    encoding: &'static Encoding,
+    charset: Charset,
 }
 
 impl Record {
@@ -74,9 +84,20 @@ impl Record {
         self.tokens.iter().any(|token| matches!(token.kind, Kind::Tag(..) | Kind::Move | Kind::Unfinished))
     }
 
-    /// Some of the bytes as text, in the encoding that the game seems to have.
+    /// Some of the bytes as text, in the file's encoding.
     pub fn text(&self, span: &Range<usize>) -> Cow<'_, str> {
-        self.encoding.decode_without_bom_handling(&self.bytes[span.clone()]).0
+        self.decode(&self.bytes[span.clone()])
+    }
+
+    /// The same for bytes that were copied from it.
+    pub(crate) fn decode<'a>(&self, bytes: &'a [u8]) -> Cow<'a, str> {
+        self.charset.decode(bytes)
+    }
+
+    /// The same game after an edit of its bytes, unless they are no longer one game.
+    pub(crate) fn edited(&self, bytes: &[u8]) -> Option<Self> {
+        let record = Reader::with_charset(bytes, self.charset).next()?.ok()?;
+        (record.bytes.len() == bytes.len()).then_some(Self { number: self.number, ..record })
     }
 
     /// The value of a tag, whose name may be in any case.

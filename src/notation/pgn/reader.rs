@@ -1,18 +1,21 @@
 //! Cuts a stream into games, holding only one at a time.
 
-use std::io::{self, BufRead, Read};
+use std::io::{self, Read};
 
 use bstr::ByteSlice;
 
-use super::{Kind, Record, Token, lexer};
-use crate::notation::{LineReader, san, text};
+use super::{Kind, Record, Token, between, lexer};
+use crate::notation::text::{Charset, MAX_LINE_BYTES, TextReader};
 
 /// The most text that one game may have: a thousand times that of a heavily annotated one.
-pub const MAX_GAME_BYTES: usize = 16 << 20;
+pub const MAX_GAME_BYTES: usize = MAX_LINE_BYTES;
 
 /// Yields the games of a PGN file. Their bytes, put together, are the whole file.
 pub struct Reader<'a> {
-    lines: LineReader<Box<dyn BufRead + Send + 'a>>,
+    lines: TextReader<'a>,
+    charset: Charset,
+    /// The draft's bytes as the file has them.
+    bytes: Vec<u8>,
     line_number: u64,
     games: u64,
     draft: Draft,
@@ -28,7 +31,7 @@ enum Stage {
     Over,
 }
 
-/// The game being read. Its bytes end with the current line.
+/// The game being read. Its bytes are [masked](Charset::masked), and end with the current line.
 #[derive(Default)]
 struct Draft {
     bytes: Vec<u8>,
@@ -38,31 +41,43 @@ struct Draft {
     stage: Stage,
     has_event: bool,
     open_variations: usize,
+    plies: usize,
 }
 
 impl<'a> Reader<'a> {
     /// A reader of `input`.
     pub fn new(input: impl Read + Send + 'a) -> Self {
-        let lines = LineReader::new(text::byte_stream(input), MAX_GAME_BYTES);
-        Self { lines, line_number: 0, games: 0, draft: Draft::default() }
+        Self::with_charset(input, Charset::default())
+    }
+
+    pub(super) fn with_charset(input: impl Read + Send + 'a, charset: Charset) -> Self {
+        Self {
+            lines: TextReader::with_charset(input, charset),
+            charset,
+            bytes: Vec::new(),
+            line_number: 0,
+            games: 0,
+            draft: Draft::default(),
+        }
     }
 
     fn read(&mut self) -> io::Result<Option<Record>> {
         while self.draft.absorb(self.line_number) {
             let Some(line) = self.lines.next()? else { break };
-            self.line_number = line.number;
-            if line.is_cut || self.draft.bytes.len() + line.bytes.len() > MAX_GAME_BYTES {
+            (self.line_number, self.charset) = (line.number, line.charset);
+            if self.draft.bytes.len() + line.bytes.len() > MAX_GAME_BYTES {
                 let (game, line, megabytes) = (self.games + 1, line.number, MAX_GAME_BYTES >> 20);
                 return Err(io::Error::other(format!(
                     "game {game}, line {line}: a game may have at most {megabytes} MB"
                 )));
             }
-            self.draft.bytes.extend(line.bytes);
+            self.bytes.extend(line.bytes);
+            self.draft.bytes.extend(&*line.charset.masked(line.bytes));
         }
         let Draft { bytes: mut rest, tokens, done, .. } = std::mem::take(&mut self.draft);
-        let bytes: Vec<_> = rest.drain(..done).collect();
+        rest.drain(..done);
         self.draft.bytes = rest;
-        let mut record = Record { encoding: text::encoding_of(&bytes), bytes, tokens, number: self.games + 1 };
+        let mut record = Record { charset: self.charset, bytes: self.bytes.drain(..done).collect(), tokens, number: 0 };
         self.games += u64::from(record.is_game());
         record.number = self.games;
         Ok((!record.bytes.is_empty()).then_some(record))
@@ -83,24 +98,43 @@ impl Draft {
         if !self.continue_comment() {
             return false;
         }
-        let rest = &self.bytes[self.done..];
-        let is_between_games = matches!(self.stage, Stage::Title | Stage::Over);
-        let starts_line = self.bytes[..self.done].last().is_none_or(|byte| b"\r\n".contains(byte));
-        if starts_line && (rest.starts_with(b"%") || is_between_games && is_prose(rest)) {
-            self.done = self.bytes.len();
+        if self.starts_line() && !self.absorb_aside(line) {
+            return false;
         }
         loop {
             self.done += lexer::blank_length(&self.bytes[self.done..]);
             if self.done == self.bytes.len() {
                 return true;
             }
-            let (kind, length) = lexer::token(&self.bytes[self.done..], self.done);
-            if !self.advance(&kind) {
+            let (kind, length) = lexer::token(&self.bytes[self.done..], self.done, self.stage == Stage::Tags);
+            if !self.advance(&kind, length) {
                 return false;
             }
-            self.tokens.push(Token { kind, span: self.done..self.done + length, line });
-            self.done += length;
+            self.push(kind, length, line);
         }
+    }
+
+    fn push(&mut self, kind: Kind, length: usize, line: u64) {
+        self.tokens.push(Token { kind, span: self.done..self.done + length, line });
+        self.done += length;
+    }
+
+    fn starts_line(&self) -> bool {
+        self.bytes[..self.done].last().is_none_or(|byte| b"\r\n".contains(byte))
+    }
+
+    /// Takes in a title, a label or an escaped line. Returns false if it is the label of the next game.
+    fn absorb_aside(&mut self, line: u64) -> bool {
+        let rest = &self.bytes[self.done..];
+        let label = between::label_length(rest).filter(|_| rest[0] != b'%' && self.open_variations == 0);
+        if label.is_some() && matches!(self.stage, Stage::Moves | Stage::Over) {
+            return false;
+        }
+        let is_title = matches!(self.stage, Stage::Title | Stage::Over) && between::is_prose(rest);
+        if let Some(length) = label.or((is_title || rest.starts_with(b"%")).then(|| rest.trim_ascii_end().len())) {
+            self.push(Kind::Aside, length, line);
+        }
+        true
     }
 
     /// Lets an open comment run on into this line. Returns false if it was never closed and a new game starts here.
@@ -111,7 +145,7 @@ impl Draft {
         }
         let rest = &self.bytes[self.done..];
         let end = rest.find_byte(b'}');
-        if end.is_none() && rest.starts_with(b"[Event \"") {
+        if between::starts_game(rest, &self.bytes[comment.span.clone()]) {
             return false;
         }
         self.done += end.map_or(rest.len(), |end| end + 1);
@@ -121,7 +155,8 @@ impl Draft {
     }
 
     /// Notes a token. Returns false if it belongs to the next game.
-    fn advance(&mut self, kind: &Kind) -> bool {
+    fn advance(&mut self, kind: &Kind, length: usize) -> bool {
+        let text = &self.bytes[self.done..self.done + length];
         match kind {
             Kind::Tag(name, _) => {
                 let is_event = self.bytes[name.clone()].eq_ignore_ascii_case(b"Event");
@@ -131,8 +166,12 @@ impl Draft {
                 (self.stage, self.has_event) = (Stage::Tags, self.has_event || is_event);
             }
             Kind::Number | Kind::Move if self.stage == Stage::Over => return false,
-            Kind::Unfinished if self.stage == Stage::Over && self.bytes[self.done] == b'[' => return false,
-            Kind::Number | Kind::Move | Kind::NullMove => self.stage = Stage::Moves,
+            Kind::Number if matches!(text, b"1." | b"1") && self.may_start_over(length) => return false,
+            Kind::Unfinished if self.stage == Stage::Over && text[0] != b'{' => return false,
+            Kind::Number | Kind::Move | Kind::NullMove => {
+                self.stage = Stage::Moves;
+                self.plies += usize::from(*kind != Kind::Number && self.open_variations == 0);
+            }
             Kind::Open => self.open_variations += 1,
             Kind::Close => self.open_variations = self.open_variations.saturating_sub(1),
             Kind::Result if self.open_variations == 0 => self.stage = Stage::Over,
@@ -140,26 +179,10 @@ impl Draft {
         }
         true
     }
-}
 
-/// Whether a line outside any game is a title or a remark, rather than the start of tags or moves.
-fn is_prose(mut line: &[u8]) -> bool {
-    let mut is_numbered = false;
-    loop {
-        line = &line[lexer::blank_length(line)..];
-        if line.is_empty() {
-            return is_numbered;
-        }
-        let (kind, length) = lexer::token(line, 0);
-        match kind {
-            Kind::Number => is_numbered = true,
-            // A word with a digit after a move number is a move, if perhaps a bad one.
-            Kind::Move if is_numbered && line[..length].iter().any(u8::is_ascii_digit) && length <= 7 => return false,
-            Kind::Move => return !san::looks_like_move(&line[..length].to_str_lossy()),
-            Kind::Remark | Kind::Nag(_) | Kind::Open | Kind::Close | Kind::Result => return true,
-            Kind::Unfinished => return line[0] == b'[' && !line.contains(&b'"'),
-            _ => return false,
-        }
-        line = &line[length..];
+    /// Whether a move number 1 of this length is a new game's. After a single ply, some write it before Black's move.
+    fn may_start_over(&self, length: usize) -> bool {
+        let has_more_dots = self.bytes[self.done + length..].trim_ascii_start().starts_with(b".");
+        self.open_variations == 0 && !has_more_dots && (self.plies > 1 || self.plies == 1 && self.starts_line())
     }
 }

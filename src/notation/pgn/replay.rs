@@ -2,57 +2,15 @@
 
 use std::ops::Range;
 
-use super::{Kind, Reader, Record, Token};
-use crate::chess::{Game, Move, Position, Variant};
-use crate::notation::excerpt;
-use crate::notation::fen::{self, FenError};
+use super::{Kind, PgnError, Problem, Reader, Record, Token, between};
+use crate::chess::{Game, Move, Position};
 use crate::notation::san::{self, SanError};
+use crate::notation::{Letters, excerpt, fen};
 
 /// The deepest nesting of variations.
 pub const MAX_NESTING: usize = 1000;
 /// The most plies of a main line. The rules allow no game of even 18,000.
-const MAX_PLIES: usize = 50_000;
-
-/// Why a game cannot be read, and where.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("game {game}, line {line}: {problem}")]
-pub struct PgnError {
-    /// The game's place in its file, from 1.
-    pub game: u64,
-    /// The line of the file.
-    pub line: u64,
-    /// The cause.
-    pub problem: Problem,
-}
-
-/// What is wrong with a game.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Problem {
-    /// A move, with its number.
-    #[error("move {0} {1}")]
-    Move(String, SanError),
-    /// The start position.
-    #[error("in the FEN tag: {0}")]
-    Fen(FenError),
-    /// The game has other rules.
-    #[error("the variant '{0}' is not chess or Chess960")]
-    Variant(String),
-    /// A broken tag or an open comment.
-    #[error("'{0}' is never closed")]
-    Unfinished(String),
-    /// A variation that replaces no move, or a bracket without its partner.
-    #[error("a variation {0}")]
-    Variation(&'static str),
-    /// Variations nest deeper than [`MAX_NESTING`].
-    #[error("variations may nest at most {MAX_NESTING} deep")]
-    TooDeep,
-    /// The main line is longer than any game.
-    #[error("a game may have at most {MAX_PLIES} plies")]
-    TooLong,
-    /// Moves follow a result, where only one game may be given.
-    #[error("more moves follow the end of the game")]
-    SeveralGames,
-}
+pub(super) const MAX_PLIES: usize = 50_000;
 
 /// One move of the main line.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -70,6 +28,10 @@ pub struct MainLine {
     pub start: Position,
     /// The moves.
     pub plies: Vec<Ply>,
+    /// The language of the men's letters.
+    pub letters: Letters,
+    /// What is amiss in the game, though it can be read.
+    pub notices: Vec<PgnError>,
 }
 
 impl MainLine {
@@ -89,85 +51,133 @@ impl MainLine {
 /// A place in one line of play.
 #[derive(Clone, Copy)]
 struct Cursor {
-    position: Position,
+    /// None in a variation that has gone wrong.
+    position: Option<Position>,
     /// Where a variation would start.
     before_last_move: Option<Position>,
 }
 
+/// One attempt at a game, or the token at which it failed.
+type Reading<'a> = Result<MainLine, (&'a Token, Problem)>;
+
 impl Record {
-    fn error(&self, token: &Token, problem: Problem) -> PgnError {
+    pub(super) fn error(&self, token: &Token, problem: Problem) -> PgnError {
         PgnError { game: self.number, line: token.line, problem }
     }
 
-    /// The main line, once every move of the game has been found legal.
+    /// The main line, once every move of it has been found legal.
     pub fn main_line(&self) -> Result<MainLine, PgnError> {
-        self.main_line_from(self.start()?)
+        let (start, notices) = self.start()?;
+        let mut line = self.main_line_from(start)?;
+        line.notices.splice(..0, notices);
+        Ok(line)
     }
 
-    /// The same from a given position, whatever the tags say.
+    /// The same from a given position, whatever the tags say. It tries other languages where English is in doubt.
     fn main_line_from(&self, start: Position) -> Result<MainLine, PgnError> {
-        let mut cursor = Cursor { position: start, before_last_move: None };
+        let english = self.replay(start, Letters::ENGLISH);
+        let mut moves = self.tokens.iter().filter(|token| token.kind == Kind::Move);
+        let is_sound = english.as_ref().is_ok_and(|line| line.notices.is_empty());
+        let Some(first) = moves.find(|token| !is_sound || Letters::may_be_foreign(&self.bytes[token.span.clone()]))
+        else {
+            return english.map_err(|(token, problem)| self.error(token, problem));
+        };
+        // The further a reading gets and the less it has to object, the better.
+        let merit = |reading: &Reading<'_>| match reading {
+            Ok(line) => usize::MAX - line.notices.len(),
+            Err((token, _)) => token.span.start,
+        };
+        let mut readings = Vec::from(Letters::FOREIGN.map(|letters| (letters, self.replay(start, letters))));
+        readings.insert(if is_sound { readings.len() } else { 0 }, (Letters::ENGLISH, english));
+        let best = readings.iter().map(|(_, reading)| merit(reading)).max();
+        let mut readings = readings.into_iter().filter(|(_, reading)| Some(merit(reading)) == best);
+        match readings.next().expect("one reading is the best") {
+            (Letters::ENGLISH, reading) => reading.map_err(|(token, problem)| self.error(token, problem)),
+            (letters, Err((token, problem))) => Err(self.error(token, Problem::InLanguage(letters, problem.into()))),
+            (letters, Ok(mut line)) => {
+                let differs = |(other, reading): &(_, Reading<'_>)| {
+                    *other != Letters::ENGLISH && reading.as_ref().is_ok_and(|rival| rival.plies != line.plies)
+                };
+                if let Some((other, _)) = readings.find(differs) {
+                    return Err(self.error(first, Problem::TwoLanguages(letters, other)));
+                }
+                line.notices.push(self.error(first, Problem::Foreign(letters)));
+                Ok(line)
+            }
+        }
+    }
+
+    fn replay(&self, start: Position, letters: Letters) -> Reading<'_> {
+        let mut cursor = Cursor { position: Some(start), before_last_move: None };
         let (mut outer, mut plies) = (Vec::new(), Vec::<Ply>::new());
+        let mut notices = Vec::from_iter(self.tokens.iter().filter_map(|token| self.doubt_about(token)));
         for (index, token) in self.tokens.iter().enumerate() {
-            let fail = |problem| self.error(token, problem);
+            let mut in_sideline = |problem: Problem| notices.push(self.error(token, Problem::Sideline(problem.into())));
             match token.kind {
-                Kind::Move | Kind::NullMove => {
-                    let mv = self.play(token, &mut cursor).map_err(fail)?;
-                    plies.extend(outer.is_empty().then_some(Ply { mv, tokens: index..index }));
-                }
+                Kind::Move | Kind::NullMove => match self.play(token, letters, &mut cursor) {
+                    Ok(mv) => plies.extend(outer.is_empty().then_some(Ply { mv, tokens: index..index })),
+                    Err(problem) if outer.is_empty() => return Err((token, problem)),
+                    Err(problem) => in_sideline(problem),
+                },
                 Kind::Open => {
-                    let position =
-                        cursor.before_last_move.ok_or_else(|| fail(Problem::Variation("follows no move")))?;
-                    outer.push((std::mem::replace(&mut cursor, Cursor { position, before_last_move: None }), token));
+                    if cursor.position.is_some() && cursor.before_last_move.is_none() {
+                        in_sideline(Problem::Variation("follows no move"));
+                    }
+                    let inner = Cursor { position: cursor.before_last_move, before_last_move: None };
+                    outer.push((std::mem::replace(&mut cursor, inner), token));
                 }
-                Kind::Close => {
-                    (cursor, _) = outer.pop().ok_or_else(|| fail(Problem::Variation("ends that never began")))?
+                Kind::Close => (cursor, _) = outer.pop().ok_or((token, Problem::Variation("ends that never began")))?,
+                Kind::Unfinished => {
+                    let text = self.text(&token.span);
+                    let is_fen = !text.starts_with(['{', '[']) && fen::has_board(&text);
+                    return Err((
+                        token,
+                        if is_fen { Problem::LooseFen } else { Problem::Unfinished }(excerpt(text.trim())),
+                    ));
                 }
-                Kind::Unfinished => return Err(fail(Problem::Unfinished(excerpt(self.text(&token.span).trim())))),
                 Kind::Result if outer.is_empty() => break,
                 Kind::Number => continue,
                 _ => {}
             }
             if outer.len() > MAX_NESTING || plies.len() > MAX_PLIES {
-                return Err(fail(if plies.len() > MAX_PLIES { Problem::TooLong } else { Problem::TooDeep }));
+                return Err((token, if plies.len() > MAX_PLIES { Problem::TooLong } else { Problem::TooDeep }));
             }
             plies.last_mut().into_iter().for_each(|ply| ply.tokens.end = index + 1);
         }
         match outer.pop() {
-            Some((_, opening)) => Err(self.error(opening, Problem::Variation("is never closed"))),
-            None => Ok(MainLine { start, plies }),
+            Some((_, opening)) => Err((opening, Problem::Variation("is never closed"))),
+            None => Ok(MainLine { start, plies, letters, notices }),
         }
     }
 
-    fn play(&self, token: &Token, cursor: &mut Cursor) -> Result<Option<Move>, Problem> {
-        let (position, text) = (cursor.position, self.text(&token.span));
+    /// A notice of text that may have been meant as moves.
+    fn doubt_about(&self, token: &Token) -> Option<PgnError> {
+        let bytes = &self.bytes[token.span.clone()];
+        let problem = match token.kind {
+            Kind::Comment if self.charset.masked(bytes)[1..].contains(&b'{') => Problem::NestedBrace,
+            Kind::Aside if bytes[0] != b'%' && between::numbered_moves(bytes).next().is_some() => Problem::MovesInTitle,
+            _ => return None,
+        };
+        Some(self.error(token, problem(excerpt(&self.text(&token.span)))))
+    }
+
+    fn play(&self, token: &Token, letters: Letters, cursor: &mut Cursor) -> Result<Option<Move>, Problem> {
+        let before = std::mem::replace(cursor, Cursor { position: None, before_last_move: None });
+        let (Some(position), text) = (before.position, self.text(&token.span)) else { return Ok(None) };
         let mv = match token.kind {
             Kind::NullMove if position.in_check() => Err(SanError::Illegal(excerpt(&text))),
             Kind::NullMove => Ok(None),
-            _ => san::read(&position, &text).map(Some),
+            _ if letters == Letters::ENGLISH => san::read(&position, &text).map(Some),
+            _ => match letters.translate(&text, Letters::ENGLISH).map(|english| san::read(&position, &english)) {
+                Some(Err(SanError::Illegal(_))) => Err(SanError::Illegal(excerpt(&text))),
+                Some(read) => read.map(Some),
+                None => Err(SanError::Malformed(excerpt(&text))),
+            },
         };
         let mv = mv.map_err(|error| Problem::Move(san::move_number(&position), error))?;
         let next = mv.map_or_else(|| position.after_pass(), |mv| position.after(mv));
-        *cursor = Cursor { position: next, before_last_move: Some(position) };
+        *cursor = Cursor { position: Some(next), before_last_move: Some(position) };
         Ok(mv)
-    }
-
-    fn start(&self) -> Result<Position, PgnError> {
-        let mut variant = Variant::Standard;
-        if let Some((name, token)) = self.find_tag("Variant") {
-            let key = name.trim().to_ascii_lowercase();
-            if key.contains("960") || key.starts_with("fischer") || key.starts_with("freestyle") {
-                variant = Variant::Chess960;
-            } else if !["", "?", "standard", "normal", "chess", "classical", "from position"].contains(&key.as_str()) {
-                return Err(self.error(token, Problem::Variant(excerpt(&name))));
-            }
-        }
-        match self.find_tag("FEN").filter(|(text, _)| !text.trim().is_empty()) {
-            Some((text, token)) => {
-                Ok(fen::read(&text, variant).map_err(|error| self.error(token, Problem::Fen(error)))?.0)
-            }
-            None => Ok(Position::default()),
-        }
     }
 }
 
@@ -177,7 +187,11 @@ pub fn play_text(start: Position, text: &str) -> Result<Game, Problem> {
     let text = format!("[Event \"\"]\n{text}");
     let mut records = Reader::new(text.as_bytes());
     match (records.next(), records.next()) {
-        (Some(Ok(record)), None) => Ok(record.main_line_from(start).map_err(|error| error.problem)?.game()),
+        (Some(Ok(record)), None) => {
+            let line = record.main_line_from(start).map_err(|error| error.problem)?;
+            let fault = line.notices.iter().find(|notice| !matches!(notice.problem, Problem::Foreign(_)));
+            fault.map_or(Ok(line.game()), |notice| Err(notice.problem.clone()))
+        }
         _ => Err(Problem::SeveralGames),
     }
 }

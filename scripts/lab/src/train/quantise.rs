@@ -120,8 +120,8 @@ impl Model {
 
     /// Takes over a network that is no wider. Any further neurons start with no say, so the scores stay the same.
     pub fn adopt(&mut self, network: &Network) {
-        let slices = network.width() / SLICE_WIDTH;
-        let tiles = network.rows.as_chunks::<SLICE_VECTORS>().0;
+        let (slices, (heads, quads, rows)) = (network.width() / SLICE_WIDTH, network.parts());
+        let tiles = rows.as_chunks::<SLICE_VECTORS>().0;
         for (index, slice) in self.slices[..slices].iter_mut().enumerate() {
             for (row, tile) in slice.iter_mut().zip(tiles[index..].iter().step_by(slices)) {
                 let integers =
@@ -130,7 +130,7 @@ impl Model {
             }
             share_the_mean(bytemuck::cast_slice_mut(slice));
         }
-        let buckets = network.heads.iter().zip(network.quads.chunks(2 * slices * SLICE_PRODUCTS / 4));
+        let buckets = heads.iter().zip(quads.chunks(2 * slices * SLICE_PRODUCTS / 4));
         for (stack, (&(mut head), quads)) in self.stacks.iter_mut().zip(buckets) {
             *stack = Stack::zeroed(stack.first.len());
             pair_up(&mut stack.head, &mut head, |float, integer, one| *float = *integer as f32 / one);

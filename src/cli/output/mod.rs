@@ -1,0 +1,74 @@
+//! The one way out: a stream that is added to, or a file that is replaced whole, and never if it holds something else.
+
+mod draft;
+mod games;
+mod report;
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use same_file::Handle;
+
+pub use games::Games;
+pub use report::Report;
+
+/// As many as Linux follows.
+const MOST_LINKS: usize = 40;
+
+/// Where a path leads.
+pub enum Target {
+    /// Standard output, a pipe, a device, or a file that the shell has opened.
+    Stream(Box<dyn Write>),
+    /// An ordinary file, which need not exist yet, with no link left in its path.
+    File(PathBuf),
+}
+
+impl Target {
+    pub fn of(path: &Path, force: bool) -> Result<Self> {
+        Self::follow(path, force).with_context(|| cannot_write(path))
+    }
+
+    fn follow(path: &Path, force: bool) -> Result<Self> {
+        if path.as_os_str() == "-" {
+            return Ok(Self::Stream(Box::new(io::stdout())));
+        }
+        let mut path = std::path::absolute(path)?;
+        for _ in 0..MOST_LINKS {
+            let (folder, name) = path.parent().zip(path.file_name()).context("it is a folder")?;
+            let folder = fs::canonicalize(folder)?;
+            path = folder.join(name);
+            let is_descriptor = folder.starts_with("/proc") || folder == Path::new("/dev/fd");
+            match fs::symlink_metadata(&path) {
+                Ok(about) if about.is_symlink() && !is_descriptor => path = folder.join(fs::read_link(&path)?),
+                Ok(about) if is_descriptor || !about.is_file() => {
+                    return Ok(Self::Stream(Box::new(File::options().append(true).open(path)?)));
+                }
+                about => {
+                    ensure!(
+                        force || !about.is_ok_and(|about| about.permissions().readonly()),
+                        "it is read-only; --force replaces it"
+                    );
+                    return Ok(Self::File(path));
+                }
+            }
+        }
+        bail!("its links form a loop")
+    }
+}
+
+/// Which ordinary file a path names, if it names one.
+pub fn identity(path: &Path) -> Option<Handle> {
+    // Opening a named pipe would wait for its other end.
+    let handle = if path.as_os_str() == "-" {
+        Handle::stdout().ok()
+    } else {
+        path.is_file().then(|| Handle::from_path(path).ok()).flatten()
+    };
+    handle.filter(|handle| handle.as_file().metadata().is_ok_and(|about| about.is_file()))
+}
+
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
+}
