@@ -7,7 +7,7 @@ cd "$(dirname "$0")/.."
 
 folder="target/package-contents/$name"
 mkdir -p "$folder/completions" target/dist
-cp -R "$binary" README.md LICENSE docs docs/logo.bmp "$folder"
+cp -R "$binary" README.md CHANGELOG.md LICENSE docs docs/logo.bmp "$folder"
 for pair in bash:ferz.bash zsh:_ferz fish:ferz.fish powershell:_ferz.ps1; do
     "$binary" completions "${pair%:*}" >"$folder/completions/${pair#*:}"
 done

@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 
+use super::Mark;
 use super::sentences::{self, BETTER_LINE};
 use super::stamp::{self, Stamp};
 use crate::Verdict;
@@ -47,13 +48,11 @@ pub fn take(record: &Record) -> (Layout<'_>, Vec<Note>) {
         }
         let (eval, glyph) = (eval_in(&item.comment), item.glyph());
         let is_main = item.is_move() && item.depth == 0;
-        if let Some((span, _)) =
-            eval.clone().filter(|_| is_main && own_evals.next_if(|&(ply, _)| ply == notes.len() + 1).is_some())
-        {
-            sentences::cut(&mut item.comment, span);
-        }
-        let sentences = sentences::take(&mut item.comment);
-        let claims = take_signatures(&mut item.comment);
+        let is_own_eval = is_main && own_evals.next_if(|&(ply, _)| ply == notes.len() + 1).is_some();
+        let ((sentences, mut parts), (claims, signed_parts)) =
+            (sentences::find(&item.comment), signatures(&item.comment));
+        parts.extend(signed_parts.into_iter().chain(eval.clone().filter(|_| is_own_eval).map(|(span, _)| span)));
+        cut_from_comment(&mut item, parts);
         for glyph in own_glyphs(&sentences, &claims) {
             item.remove_glyph(glyph);
         }
@@ -94,29 +93,37 @@ fn verdict_of(text: &str) -> Option<Verdict> {
     })
 }
 
-/// Takes out the signatures of version 0.1 and the evaluations that they claim. Returns all their claims.
-fn take_signatures(comment: &mut Vec<u8>) -> Vec<String> {
-    let mut claims = Vec::new();
-    while let Some(signature) = comment.rfind(SIGNATURE).and_then(|start| command_at(comment, start)) {
-        let words = comment[signature.start + SIGNATURE.len()..signature.end - 1].to_str_lossy().into_owned();
-        let start = sentences::cut(comment, signature);
-        if let Some(eval) =
-            comment[..start].rfind(EVAL).filter(|_| words.contains("eval")).and_then(|at| command_at(comment, at))
-        {
-            sentences::cut(comment, eval);
-        }
-        claims.extend(words.split_whitespace().map(str::to_owned));
+fn cut_from_comment(item: &mut Item, mut parts: Vec<Range<usize>>) {
+    let (comment, mut done) = (std::mem::take(&mut item.comment), 0);
+    parts.sort_by_key(|part| part.start);
+    for part in parts {
+        item.add_to_comment(&comment[done..part.start.max(done)]);
+        done = done.max(part.end);
     }
-    claims
+    item.add_to_comment(&comment[done..]);
+}
+
+/// What the signatures of version 0.1 claim, and the parts of a comment that they and their evaluations take up.
+fn signatures(comment: &[u8]) -> (Vec<String>, Vec<Range<usize>>) {
+    let (mut claims, mut parts, mut from) = (Vec::new(), Vec::new(), 0);
+    while let Some(signature) = comment[from..].find(SIGNATURE).and_then(|at| command_at(comment, from + at)) {
+        let words = comment[signature.start + SIGNATURE.len()..signature.end - 1].to_str_lossy();
+        let eval = comment[from..signature.start].rfind(EVAL).filter(|_| words.contains("eval"));
+        parts.extend(eval.and_then(|at| command_at(comment, from + at)));
+        claims.extend(words.split_whitespace().map(str::to_owned));
+        from = signature.end;
+        parts.push(signature);
+    }
+    (claims, parts)
 }
 
 /// Version 0.1 also named a mark beside somebody else's glyph, so there only the signature counts.
-fn own_glyphs(sentences: &[String], claims: &[String]) -> Vec<u8> {
-    if claims.is_empty() {
-        sentences.iter().filter_map(|sentence| sentences::mark_of(sentence)).map(|mark| mark as u8).collect()
-    } else {
-        claims.iter().filter_map(|claim| claim.strip_prefix('$')?.parse().ok()).collect()
-    }
+fn own_glyphs(sentences: &[String], claims: &[String]) -> impl Iterator<Item = u8> {
+    let is_own = move |mark: &Mark| match claims {
+        [] => sentences.iter().any(|sentence| sentence.strip_suffix('.') == Some(mark.name())),
+        _ => claims.contains(&format!("${}", *mark as u8)),
+    };
+    Mark::ALL.into_iter().filter(is_own).map(|mark| mark as u8)
 }
 
 /// Takes off the variation that is about to end and returns its moves, unless somebody has added to it.

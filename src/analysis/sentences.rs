@@ -12,6 +12,8 @@ pub const VOICE: &str = "Ferz:";
 /// With its score, it ends each of Ferz's variations.
 pub const BETTER_LINE: &str = "Better line,";
 
+/// Longer than any word of the forms.
+const LONGEST_WORD: usize = 20;
 /// Besides the names of the marks. `#` stands for a number, and `|` parts a word's alternatives.
 const FORMS: [&str; 6] = [
     "Allows|Misses mate in #.",
@@ -22,35 +24,18 @@ const FORMS: [&str; 6] = [
     "Better line, #.|+#.|-#.|##.|#-#.",
 ];
 
-/// Takes Ferz's words out of a comment, and returns its sentences.
-pub fn take(comment: &mut Vec<u8>) -> Vec<String> {
-    let (mut sentences, mut from) = (Vec::new(), 0);
-    while let Some(start) = comment[from..].find(VOICE).map(|at| from + at) {
-        let (mut end, before) = (start + VOICE.len(), sentences.len());
+/// Ferz's sentences in a comment, and the parts of it that they take up.
+pub fn find(comment: &[u8]) -> (Vec<String>, Vec<Range<usize>>) {
+    let (mut sentences, mut parts) = (Vec::new(), Vec::new());
+    for start in comment.find_iter(VOICE) {
+        let mut end = start + VOICE.len();
         while let Some(length) = sentence_length(&comment[end..]) {
-            sentences.push(
-                bstr::join(" ", comment[end..end + length].fields_with(char::is_whitespace))
-                    .to_str_lossy()
-                    .into_owned(),
-            );
+            sentences.push(Vec::from_iter(comment[end..end + length].to_str_lossy().split_whitespace()).join(" "));
             end += length;
         }
-        from = if sentences.len() == before { end } else { cut(comment, start..end) };
+        parts.extend((end > start + VOICE.len()).then_some(start..end));
     }
-    sentences
-}
-
-/// Removes a part of a comment, with the space on one side of it. Returns where the rest now starts.
-pub fn cut(comment: &mut Vec<u8>, part: Range<usize>) -> usize {
-    let (before, after) = (comment[..part.start].trim_ascii_end().len(), comment[part.end..].trim_ascii_start().len());
-    let is_inside = before > 0 && after > 0;
-    comment.splice(before..comment.len() - after, is_inside.then_some(b' '));
-    before
-}
-
-/// The mark that a sentence names.
-pub fn mark_of(sentence: &str) -> Option<Mark> {
-    Mark::ALL.into_iter().find(|mark| sentence.strip_suffix('.') == Some(mark.name()))
+    (sentences, parts)
 }
 
 fn sentence_length(text: &[u8]) -> Option<usize> {
@@ -58,7 +43,8 @@ fn sentence_length(text: &[u8]) -> Option<usize> {
     marks.iter().map(String::as_str).chain(FORMS).find_map(|form| {
         let rest = form.split(' ').try_fold(text, |rest, choices| {
             let rest = rest.trim_ascii_start();
-            let (word, rest) = rest.split_at(rest.iter().take_while(|byte| !byte.is_ascii_whitespace()).count());
+            let (word, rest) =
+                rest.split_at(rest.iter().take(LONGEST_WORD).take_while(|byte| !byte.is_ascii_whitespace()).count());
             choices.split('|').any(|choice| choice.as_bytes() == shape(word)).then_some(rest)
         });
         Some(text.len() - rest?.len())

@@ -121,7 +121,7 @@ fn open_outputs(arguments: &Arguments, input: &mut Input) -> Result<(Games, Opti
             || output::identity(html).is_some_and(|file| Some(file) == output::identity(path));
         let is_input = input.identity.is_some() && input.identity == output::identity(html);
         ensure!(!is_output && !is_input, "the report needs a file of its own, but {} is also the PGN", html.display());
-        let mut report = Report::open(html, page_target, force)?;
+        let mut report = Report::open(page_target, force)?;
         report.write(&page::start(&input.name.file_name().unwrap_or_default().to_string_lossy()))?;
         Ok(report)
     };

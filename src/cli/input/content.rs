@@ -24,13 +24,13 @@ pub fn recognise(input: Bytes) -> io::Result<(Bytes, Content)> {
     let (mut head, mut header, mut content) = (Vec::new(), String::new(), Content::Unknown);
     while content == Content::Unknown && head.len() < LONGEST_HEAD {
         let Some(line) = lines.next()? else { break };
-        if line.bytes.contains(&0) {
-            return Err(io::Error::other("it is neither text nor packed by zstd, gzip, bzip2 or zip"));
-        }
         head.extend(line.bytes);
         let text = line.bytes.to_str_lossy();
         let text = text.trim_start_matches('\u{feff}').trim_matches([' ', '\r', '\n']);
         content = of_line(text, &header);
+        if content == Content::Unknown && text.contains('\0') {
+            return Err(io::Error::other("it is neither text nor packed by zstd, gzip, bzip2 or zip"));
+        }
         if text.contains(char::is_alphabetic) {
             text.clone_into(&mut header);
         }

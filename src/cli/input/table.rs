@@ -85,7 +85,7 @@ impl Rows {
             let feed = self.reader.get_mut();
             let line = feed.row_start.take().map_or(feed.number, |(line, _)| line);
             let mut entry = Entry { line, offset: feed.offset, record: None };
-            if row.iter().all(str::is_empty) || row[0].starts_with("# ") {
+            if row.iter().all(str::is_empty) || row[0].starts_with("# ") || row[0].starts_with("```") {
                 continue;
             }
             if let Some(first_board) = row.iter().position(starts_with_board).filter(|_| self.columns.is_none()) {

@@ -1,7 +1,7 @@
 //! Where annotated games go. A file always holds every game: the finished ones, and then the rest as they were.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -10,7 +10,7 @@ use atomic_write_file::AtomicWriteFile;
 use flate2::CrcReader;
 
 use super::draft::Draft;
-use super::{Target, cannot_write};
+use super::{Target, cannot_write, scratch_beside};
 use crate::cli::complain;
 use crate::cli::input::Input;
 
@@ -78,9 +78,7 @@ pub struct GameFile {
 
 impl GameFile {
     fn open(path: PathBuf, input: &mut Input, force: bool) -> Result<Self> {
-        // Beside the file, since the system's folder for such things may be small.
-        let folder = path.parent().unwrap_or(&path);
-        let scratch = || tempfile::tempfile_in(folder).with_context(|| cannot_write(&path));
+        let scratch = || scratch_beside(&path);
         let (finished, added, mut old) = (BufWriter::new(scratch()?), scratch()?, scratch()?);
         let seen = if path.exists() { copy(File::open(&path)?, &mut old)? } else { Fingerprint::default() };
         old.rewind()?;
@@ -110,29 +108,26 @@ impl GameFile {
     }
 
     fn save(&mut self) -> io::Result<()> {
-        let mut old = if self.path.exists() { Some(File::open(&self.path)?) } else { None };
-        let found = old.as_mut().map(|file| copy(file.take(self.seen.length), &mut io::sink())).transpose()?;
-        if found.is_some_and(|found| found != self.seen) || is_open_for_writing(&self.path) {
+        if self.path.exists() && is_in_use(&self.path) {
             return self.move_aside();
         }
-        let mut keep_additions = |added: &mut File| {
-            added.seek(SeekFrom::End(0))?;
-            old.as_mut().map_or(Ok(0), |file| io::copy(file, added))
-        };
-        keep_additions(&mut self.added)?;
+        let mut old = if self.path.exists() { Some(File::open(&self.path)?) } else { None };
+        if let Some(old) = &mut old {
+            if copy(old.take(self.seen.length), &mut io::sink())? != self.seen {
+                return self.move_aside();
+            }
+            io::copy(old, &mut self.added)?;
+        }
         let mut new = AtomicWriteFile::open(&self.path)?;
         self.finished.rewind()?;
         self.added.rewind()?;
         self.seen = copy(self.finished.get_ref().chain(self.draft.from(self.replaced)).chain(&self.added), &mut new)?;
+        // What comes while the new file is being written goes to the old one. Windows cannot replace that while it is open.
+        let mut late = Vec::new();
+        old.take_if(|_| cfg!(windows)).map(|mut old| old.read_to_end(&mut late)).transpose()?;
         new.commit()?;
-        // Whatever came while the new file was being written went to the old one.
-        let late = keep_additions(&mut self.added)?;
-        if late > 0 {
-            self.added.seek(SeekFrom::End(-(late as i64)))?;
-            io::copy(&mut self.added, &mut File::options().append(true).open(&self.path)?)?;
-            self.added.set_len(self.added.metadata()?.len() - late)?;
-        }
-        Ok(())
+        old.map(|mut old| old.read_to_end(&mut late)).transpose()?;
+        if late.is_empty() { Ok(()) } else { File::options().append(true).open(&self.path)?.write_all(&late) }
     }
 
     /// Leaves the file to whoever else is writing it.
@@ -145,8 +140,24 @@ impl GameFile {
     }
 }
 
+/// Whether another program keeps the file open, so that it cannot be replaced. A virus scanner soon lets go.
+#[cfg(windows)]
+fn is_in_use(path: &Path) -> bool {
+    use std::os::windows::fs::OpenOptionsExt;
+    let is_shared = || {
+        File::options()
+            .read(true)
+            .share_mode(0)
+            .open(path)
+            .inspect_err(|_| std::thread::sleep(Duration::from_millis(200)))
+            .is_err()
+    };
+    (0..10).all(|_| is_shared())
+}
+
 /// Whether a program, such as a match runner, would go on writing to the old file. Only Linux tells.
-fn is_open_for_writing(path: &Path) -> bool {
+#[cfg(not(windows))]
+fn is_in_use(path: &Path) -> bool {
     let entries = |folder: PathBuf| fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
     let mut descriptors = entries("/proc".into()).flat_map(|process| entries(process.join("fd")));
     // A descriptor's link is writable if the descriptor is.

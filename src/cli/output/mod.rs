@@ -34,17 +34,17 @@ impl Target {
         if path.as_os_str() == "-" {
             return Ok(Self::Stream(Box::new(io::stdout())));
         }
+        let stream = |path: &Path| Ok(Self::Stream(Box::new(File::options().append(true).open(path)?)));
         let mut path = std::path::absolute(path)?;
         for _ in 0..MOST_LINKS {
-            let (folder, name) = path.parent().zip(path.file_name()).context("it is a folder")?;
-            let folder = fs::canonicalize(folder)?;
+            // On Windows a device such as NUL is in no folder.
+            let Some((folder, name)) = path.parent().zip(path.file_name()) else { return stream(&path) };
+            let folder = dunce::canonicalize(folder)?;
             path = folder.join(name);
             let is_descriptor = folder.starts_with("/proc") || folder == Path::new("/dev/fd");
             match fs::symlink_metadata(&path) {
                 Ok(about) if about.is_symlink() && !is_descriptor => path = folder.join(fs::read_link(&path)?),
-                Ok(about) if is_descriptor || !about.is_file() => {
-                    return Ok(Self::Stream(Box::new(File::options().append(true).open(path)?)));
-                }
+                Ok(about) if is_descriptor || !about.is_file() => return stream(&path),
                 about => {
                     ensure!(
                         force || !about.is_ok_and(|about| about.permissions().readonly()),
@@ -67,6 +67,11 @@ pub fn identity(path: &Path) -> Option<Handle> {
         path.is_file().then(|| Handle::from_path(path).ok()).flatten()
     };
     handle.filter(|handle| handle.as_file().metadata().is_ok_and(|about| about.is_file()))
+}
+
+/// A file that vanishes with the program. The system's folder for such things may be small.
+fn scratch_beside(path: &Path) -> Result<File> {
+    tempfile::tempfile_in(path.parent().unwrap_or(path)).with_context(|| cannot_write(path))
 }
 
 fn cannot_write(path: &Path) -> String {

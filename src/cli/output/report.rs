@@ -1,56 +1,60 @@
 //! Where the page goes.
 
 use std::fs::File;
-use std::io::{Read, Write};
+use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use atomic_write_file::AtomicWriteFile;
 
-use super::{Target, cannot_write};
+use super::{Target, cannot_write, scratch_beside};
 use crate::analysis::page;
 
 /// Enough of a file to know a page of Ferz's by.
 const HEAD_BYTES: u64 = 1 << 16;
 
-pub struct Report {
-    path: PathBuf,
-    sink: Sink,
-}
-
-enum Sink {
+pub enum Report {
     Stream(Box<dyn Write>),
-    /// A file that takes the old one's place only when it is finished.
-    Replacement(AtomicWriteFile),
+    /// The text so far, which takes the file's place when it is finished.
+    File(PathBuf, File),
 }
 
 impl Report {
-    pub fn open(path: &Path, target: Target, force: bool) -> Result<Self> {
-        let open = || match target {
-            Target::Stream(stream) => Ok(Sink::Stream(stream)),
-            Target::File(file) => {
-                let mut head = Vec::new();
-                if file.exists() && !force {
-                    File::open(&file)?.take(HEAD_BYTES).read_to_end(&mut head)?;
-                }
-                ensure!(head.is_empty() || page::is_report(&head), "it is no report of Ferz's; --force replaces it");
-                Ok(Sink::Replacement(AtomicWriteFile::open(file)?))
-            }
+    pub fn open(target: Target, force: bool) -> Result<Self> {
+        let path = match target {
+            Target::Stream(stream) => return Ok(Self::Stream(stream)),
+            Target::File(path) => path,
         };
-        Ok(Self { sink: open().with_context(|| cannot_write(path))?, path: path.to_owned() })
+        let mut head = Vec::new();
+        if path.exists() && !force {
+            File::open(&path)
+                .and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head))
+                .with_context(|| cannot_write(&path))?;
+        }
+        ensure!(
+            head.is_empty() || page::is_report(&head),
+            "{}: it is no report of Ferz's; --force replaces it",
+            cannot_write(&path)
+        );
+        Ok(Self::File(path.clone(), scratch_beside(&path)?))
     }
 
     pub fn write(&mut self, html: &str) -> Result<()> {
-        let written = match &mut self.sink {
-            Sink::Stream(stream) => stream.write_all(html.as_bytes()).and_then(|()| stream.flush()),
-            Sink::Replacement(file) => file.write_all(html.as_bytes()),
+        let sink: &mut dyn Write = match self {
+            Self::Stream(stream) => stream,
+            Self::File(_, text) => text,
         };
-        written.with_context(|| cannot_write(&self.path))
+        sink.write_all(html.as_bytes()).and_then(|()| sink.flush()).context("cannot write the report")
     }
 
     pub fn finish(mut self) -> Result<()> {
         self.write(page::END)?;
-        let Sink::Replacement(file) = self.sink else { return Ok(()) };
-        file.commit().with_context(|| cannot_write(&self.path))
+        let Self::File(path, mut text) = self else { return Ok(()) };
+        let mut replace = |path: &Path| {
+            let mut file = AtomicWriteFile::open(path)?;
+            text.rewind().and_then(|()| io::copy(&mut text, &mut file))?;
+            file.commit()
+        };
+        replace(&path).with_context(|| cannot_write(&path))
     }
 }

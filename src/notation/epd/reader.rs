@@ -80,5 +80,5 @@ fn unquoted(line: &str) -> String {
 
 /// Whether a line is a comment.
 fn is_comment(line: &str) -> bool {
-    line.starts_with(['#', ';', '%']) || line.starts_with("//")
+    line.starts_with(['#', ';', '%']) || line.starts_with("//") || line.starts_with("```")
 }
