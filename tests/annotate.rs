@@ -7,7 +7,8 @@ use common::ferz;
 use ferz::analysis::{self, Mark, Reason};
 use ferz::chess::Role;
 use ferz::notation::pgn;
-use ferz::{Engine, Limits};
+use ferz::{Engine, Limits, Options};
+use rand::{RngExt, SeedableRng};
 
 const ARGUMENTS: [&str; 4] = ["annotate", "-", "--nodes", "5000"];
 const GAME: &[u8] = b"[White \"Ren\xe9 <b>\"]\r\n\r\n1. e4 {[%eval 0.17] [%clk 0:03:00]} e5 ; d\xe9j\xe0 vu <i>\r\n2. Qh5?! (2. Nf3 (2. f4) --)\r\n\
@@ -150,4 +151,42 @@ fn a_file_can_be_annotated_in_place_with_a_report_whose_text_stays_text() {
             && page.contains("class=\"arrow Blunder\"")
     );
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 2);
+}
+
+#[test]
+fn no_word_of_a_mangled_game_is_lost() {
+    let seed = b"Title\n\n[Event \"e\"]\n[White Ann]\n{start} 1. e4!? {one\ntwo [%clk 0:01:00]} (1. d4 $2 (1. c4) ; three\n) {four}\n\
+        % five\n1... e5 +- 2. Ba6 {Ferz: six} bxa6 1 - 0 {seven}\n\nGame 2: 1. Sf3 --\n";
+    let words = |text: &[u8]| {
+        Vec::from_iter(
+            text.split(|byte| !byte.is_ascii_alphabetic()).filter(|word| !word.is_empty()).map(<[u8]>::to_vec),
+        )
+    };
+    let mut engine = Engine::with_options(Options { hash_bytes: 1 << 12, ..Options::default() }).unwrap();
+    let (mut random, mut written) = (common::Random::seed_from_u64(4), 0);
+    for _ in 0..std::env::var("FERZ_FUZZ_ROUNDS").map_or(3000, |rounds| rounds.parse().unwrap()) {
+        let mut bytes = seed.to_vec();
+        for _ in 0..random.random_range(1..4) {
+            let (at, donor) = (random.random_range(..bytes.len() - 8), random.random_range(..seed.len() - 8));
+            bytes.splice(
+                at..at + random.random_range(0..8),
+                seed[donor..donor + random.random_range(0..8)].iter().copied(),
+            );
+        }
+        for record in pgn::Reader::new(&bytes[..]).map(Result::unwrap) {
+            let Ok(once) = analysis::annotate(&mut engine, &record, &Limits::nodes(5)) else { continue };
+            let twice = analysis::annotate(&mut engine, &once.record, &Limits::nodes(9)).unwrap();
+            let kept = words(&twice.pgn);
+            let is_whole = words(&record.bytes).iter().all(|word| kept.iter().any(|other| other.contains_str(word)));
+            assert!(
+                is_whole && analysis::is_same_game(&record, &twice.record),
+                "{}\n{}",
+                record.bytes.as_bstr(),
+                twice.pgn.as_bstr()
+            );
+            assert!(analysis::page::game(&twice).ends_with("</article>\n"));
+            written += 1;
+        }
+    }
+    assert!(written > 1000, "{written}");
 }

@@ -36,7 +36,11 @@ def main(ferz, pgn, rounds):
 
             assert output == source or source.read_bytes() == original
             assert not output.exists() or words(original) <= words(output.read_bytes()), number
-            assert {path for path in Path(name).iterdir() if not path.name.startswith("core")} <= {source, output, report}
+            assert {path for path in Path(name).iterdir() if not path.name.startswith("core")} <= {
+                source,
+                output,
+                report,
+            }
             subprocess.run(command, check=True, stderr=subprocess.DEVNULL)
             assert output.read_bytes() == whole, f"round {number} did not go on to the same result"
     print(f"nothing lost in {rounds} rounds; exit statuses: {dict(endings)}")

@@ -50,7 +50,9 @@ def main(ferz, *paths):
     for path in paths:
         original = Path(path).read_bytes()
         annotated = annotate(ferz, original)
-        movetext = [line for line in annotated.splitlines() if not line.startswith((b"[", b"\xef\xbb\xbf[")) and b" " in line]
+        movetext = [
+            line for line in annotated.splitlines() if not line.startswith((b"[", b"\xef\xbb\xbf[")) and b" " in line
+        ]
         assert all(len(line) <= 79 for line in movetext), max(movetext, key=len)
         again = annotate(ferz, annotate(ferz, annotated, nodes=50))
         assert again.split() == annotated.split(), f"{path}: a later run differs"

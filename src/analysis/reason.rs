@@ -55,7 +55,7 @@ impl Reason {
         let (loss, change) =
             (-lasting_gain(position, &played), material_change(position, quiet_start(position, &played)));
         // A pawn may come back later. What the best line loses as well is not this move's fault.
-        if loss <= 0 || loss + 1 < -worth(&change) || loss <= -worth(&material_change(position, &best.moves)) {
+        if loss <= 0 || loss + 1 < -worth(&change) || loss <= -lasting_gain(position, &best.moves) {
             return None;
         }
         let officers: Vec<_> = change.iter().copied().filter(|&(role, _)| role != Role::Pawn).collect();
@@ -85,7 +85,15 @@ fn quiet_start<'a>(start: &Position, moves: &'a [Move]) -> &'a [Move] {
 
 /// The pawns' worth that the side to move is up, or down, both soon and at the end of `moves`.
 pub(super) fn lasting_gain(start: &Position, moves: &[Move]) -> i32 {
-    let [soon, at_end] = [quiet_start(start, moves), moves].map(|moves| worth(&material_change(start, moves)));
+    let (beginning, mut position) = (quiet_start(start, moves), *start);
+    // A line may break off in the middle of an exchange, so its last captures do not count.
+    let is_noisy = Vec::from_iter(moves.iter().map(|&mv| {
+        let before = position;
+        position.play(mv);
+        before.is_noisy(mv)
+    }));
+    let settled = is_noisy.iter().rposition(|&is_noisy| !is_noisy).map_or(0, |last| last + 1).max(beginning.len());
+    let [soon, at_end] = [beginning, &moves[..settled]].map(|moves| worth(&material_change(start, moves)));
     at_end.clamp(soon.min(0), soon.max(0))
 }
 

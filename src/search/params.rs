@@ -51,7 +51,7 @@ macro_rules! tunables {
 
 tunables! {
     // Evaluation margins pass through `Params::margin`, so one factor fits them all to a network's scale.
-    margin_percent = 117 in 50..=250,
+    margin_percent = 105 in 50..=250,
 
     aspiration_depth = 4 in 2..=8,
     aspiration_window = 11 in 4..=30,

@@ -4,11 +4,10 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 
+use super::wrap::Wrapper;
 use super::{Kind, Record, lexer};
 use crate::chess::{Color, Move, Position};
 use crate::notation::san;
-
-const LINE_WIDTH: usize = 79;
 
 /// A token, with the marks and the comment that speak of it.
 #[derive(Clone, Debug)]
@@ -146,11 +145,7 @@ impl<'a> Layout<'a> {
 
     /// The game, which begins at `start`, with one more tag.
     pub fn write(&self, start: &Position, tag: &str) -> Vec<u8> {
-        let mut page = Page { bytes: self.head.clone(), line_end: self.line_end, ..Page::default() };
-        if !self.head.is_empty() && self.head != "\u{feff}".as_bytes() {
-            page.bytes.extend(self.line_end);
-        }
-        page.bytes.extend([tag.as_bytes(), self.line_end, self.line_end].concat());
+        let (mut movetext, end) = (Wrapper::new(self.line_end), self.line_end);
         // For each open variation, the plies before its next move, from the game's move 1.
         let mut plies =
             vec![2 * (u64::from(start.fullmove_number()).max(1) - 1) + u64::from(start.turn() == Color::Black)];
@@ -158,7 +153,8 @@ impl<'a> Layout<'a> {
         for item in &self.items {
             let ply = plies.last_mut().expect("the main line stays");
             if item.is_move() && !has_number && (is_interrupted || ply.is_multiple_of(2)) {
-                page.word(format!("{}{}", *ply / 2 + 1, if ply.is_multiple_of(2) { "." } else { "..." }).as_bytes());
+                movetext
+                    .word(format!("{}{}", *ply / 2 + 1, if ply.is_multiple_of(2) { "." } else { "..." }).as_bytes());
             }
             match (&item.kind, *ply) {
                 (Kind::Move | Kind::NullMove, _) => *ply += 1,
@@ -166,12 +162,12 @@ impl<'a> Layout<'a> {
                 (Kind::Close, _) => plies.truncate(item.depth.max(1)),
                 _ => {}
             }
-            page.item(item);
+            movetext.item(item);
             has_number = item.kind == Kind::Number;
             is_interrupted = !item.is_move() || !item.comment.is_empty();
         }
-        page.flush();
-        [&page.bytes, self.tail, self.line_end, self.line_end].concat()
+        let head_end = if self.head.is_empty() || self.head == "\u{feff}".as_bytes() { b"" } else { end };
+        [&self.head, head_end, tag.as_bytes(), end, end, &movetext.finish(), self.tail, end, end].concat()
     }
 }
 
@@ -186,88 +182,4 @@ pub fn write_game(tags: &[(&str, &str)], start: &Position, moves: &[Move], resul
     let moves = san::each(start, moves).into_iter().map(|text| Item::new(Kind::Move, text, 0));
     let items = moves.chain([Item::new(Kind::Result, result, 0)]).collect();
     Layout { head: Vec::new(), tags: Vec::new(), items, tail: b"", line_end: b"\n" }.write(start, &tags.join("\n"))
-}
-
-/// Words, broken into lines.
-#[derive(Default)]
-struct Page {
-    bytes: Vec<u8>,
-    line_end: &'static [u8],
-    column: usize,
-    /// The last word, which may still grow.
-    word: Option<Vec<u8>>,
-}
-
-impl Page {
-    fn item(&mut self, item: &Item) {
-        match item.kind {
-            Kind::Close => self.glue(b")"),
-            Kind::Aside => {
-                self.new_line();
-                self.word(&item.text);
-            }
-            _ => self.word(&item.text),
-        }
-        for (index, mark) in item.marks.split_str(" ").enumerate() {
-            if index == 0 { self.glue(mark) } else { self.word(mark) }
-        }
-        if !item.comment.is_empty() {
-            self.comment(&item.comment);
-        }
-        if matches!(item.kind, Kind::LineComment | Kind::Aside) {
-            self.new_line();
-        }
-    }
-
-    /// A comment keeps its own line ends and runs of spaces.
-    fn comment(&mut self, text: &[u8]) {
-        let mut is_in_command = false;
-        self.word(b"{");
-        for (index, word) in text.split_str(" ").enumerate() {
-            // Some readers take a line that starts with a bracket for a tag, and all skip one that starts with `%`.
-            let must_follow = is_in_command || word.is_empty() || word[0] == b'[';
-            let fits = self.word.as_ref().is_some_and(|so_far| so_far.len() + word.len() + 2 < LINE_WIDTH);
-            match index {
-                0 => self.glue(word),
-                _ if must_follow && fits || word.is_empty() || word[0] == b'%' => self.glue(&[b" ", word].concat()),
-                _ => {
-                    self.flush();
-                    self.glue(word);
-                }
-            }
-            is_in_command = (is_in_command || word.contains_str("[%")) && !word.ends_with(b"]");
-        }
-        self.glue(b"}");
-    }
-
-    fn word(&mut self, word: &[u8]) {
-        if !word.is_empty() && self.word.as_deref() != Some(b"(") {
-            self.flush();
-        }
-        self.glue(word);
-    }
-
-    fn glue(&mut self, bytes: &[u8]) {
-        if !bytes.is_empty() {
-            self.word.get_or_insert_default().extend(bytes);
-        }
-    }
-
-    fn flush(&mut self) {
-        let Some(word) = self.word.take() else { return };
-        if self.column > 0 {
-            let fits = self.column + 1 + word.find_byteset(b"\r\n").unwrap_or(word.len()) <= LINE_WIDTH;
-            self.bytes.extend(if fits { b" " } else { self.line_end });
-            self.column = if fits { self.column + 1 } else { 0 };
-        }
-        self.column = word.rfind_byteset(b"\r\n").map_or(self.column + word.len(), |end| word.len() - end - 1);
-        self.bytes.extend(word);
-    }
-
-    fn new_line(&mut self) {
-        self.flush();
-        if std::mem::take(&mut self.column) > 0 {
-            self.bytes.extend(self.line_end);
-        }
-    }
 }

@@ -10,6 +10,7 @@ mod problem;
 mod reader;
 mod replay;
 mod tags;
+mod wrap;
 
 use std::borrow::Cow;
 use std::ops::Range;

@@ -15,7 +15,7 @@ use ferz::platform::add_byte_products;
 pub use stack::Answer;
 use stack::Question;
 pub use weights::Weights;
-use weights::{KING_PLACES, Quads, ROWS_PER_KING, Row, SLICE_PRODUCTS, SLICES, STACKS};
+use weights::{KING_PLACES, Quads, ROWS_PER_KING, Row, SLICE_PRODUCTS, STACKS};
 
 /// One side's view of one question.
 struct Job {
@@ -124,9 +124,9 @@ impl<'a> Teacher<'a> {
     fn answers_with<S: Simd>(&mut self, simd: S) -> Vec<Answer> {
         let weights = self.weights;
         for (queues, rows) in self.queues.iter_mut().zip(weights.rows.iter()) {
-            for slice in 0..SLICES {
+            for (slice, rows) in rows.iter().enumerate() {
                 for queue in &mut *queues {
-                    queue.work_through(simd, &weights.bias[slice], &rows[slice], &weights.quads[slice]);
+                    queue.work_through(simd, &weights.bias[slice], rows, &weights.quads[slice]);
                 }
             }
             for queue in queues {

@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x16, i16x32, i32x16};
 use fearless_simd_macros::simd;
 use ferz::eval::nnue::Network;
-use ferz::eval::nnue::features::{INPUTS, KING_ZONES};
+use ferz::eval::nnue::features::{FIRST_PLACEMENT, INPUTS, KING_ZONES, PLACEMENTS};
 use ferz::eval::nnue::layers::{self, FIRST, FIRST_BITS, HIDDEN_BITS, INPUT_BITS, LATER_BITS, Quad, SECOND};
 use ferz::eval::nnue::sums::{PAIRS, Packed};
 
@@ -143,10 +143,10 @@ impl Model {
 
 /// Makes each shared row the mean of its zones' rows, and takes it off those.
 fn share_the_mean(slice: &mut [[f32; SLICE_WIDTH]]) {
-    slice[INPUTS..].fill([0.0; _]);
-    let sharers = || (0..INPUTS).filter_map(|input| Some((input, shared_row(input)?)));
-    for neuron in 0..SLICE_WIDTH {
-        sharers().for_each(|(input, shared)| slice[shared][neuron] += slice[input][neuron] / KING_ZONES as f32);
-        sharers().for_each(|(input, shared)| slice[input][neuron] -= slice[shared][neuron]);
+    let (zoned, shared) = slice[FIRST_PLACEMENT..].split_at_mut(KING_ZONES * PLACEMENTS);
+    let mut zones = Vec::from_iter(zoned.as_flattened_mut().chunks_mut(PLACEMENTS * SLICE_WIDTH));
+    for (index, mean) in shared.as_flattened_mut().iter_mut().enumerate() {
+        *mean = zones.iter().map(|zone| zone[index]).sum::<f32>() / KING_ZONES as f32;
+        zones.iter_mut().for_each(|zone| zone[index] -= *mean);
     }
 }
