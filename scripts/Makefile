@@ -7,7 +7,10 @@ SUFFIX := $(if $(filter Windows_NT,$(OS)),.exe)
 
 ifdef EVALFILE
 export EVALFILE
-# Not in RUSTFLAGS, which would replace the flags of .cargo/config.toml.
+# RUSTFLAGS replaces all configured flags, those of .cargo/config.toml too, so it is only added to if it is there.
+ifdef RUSTFLAGS
+export RUSTFLAGS += --cfg given_network
+endif
 CONFIG := --config "target.'cfg(all())'.rustflags=['--cfg', 'given_network']"
 endif
 

@@ -32,6 +32,7 @@ fn a_tables_column_of_fens_is_analysed() {
     for table in tables {
         assert_eq!(analysed(&table, "fen"), [FEN; 2], "{table}");
     }
+    assert_eq!(analysed(format!("1. e4 lines\n\n{FEN}"), "fen"), [FEN]);
     let puzzles = format!("PuzzleId,FEN,Moves\n\"a \"\"1\"\"\",{FEN},d3d6");
     assert_eq!(analysed(&puzzles, "id"), ["a \"1\""]);
     assert!(ferz(&ANALYSE, puzzles).stderr.contains("these columns are not used: Moves"));

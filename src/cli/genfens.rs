@@ -65,16 +65,18 @@ pub fn run(arguments: &Arguments, options: Options) -> Result<()> {
 
 fn read_book(path: &Path, random: &mut Xoshiro256PlusPlus) -> Result<Vec<Position>> {
     let input = Input::open(path)?;
-    let positions: Box<dyn Iterator<Item = Result<Position>>> = if input.content == Content::Games {
-        let games = pgn::Reader::new(input.reader).filter(|record| record.as_ref().map_or(true, pgn::Record::is_game));
-        Box::new(games.map(|record| Ok(*record?.main_line()?.game().position())))
-    } else {
-        Box::new(
-            input
-                .into_entries(Variant::Chess960)?
-                .filter_map(|entry| entry.and_then(Entry::position).map_err(Into::into).transpose()),
-        )
-    };
+    let positions: Box<dyn Iterator<Item = Result<Position>>> =
+        if matches!(input.content, Content::Games | Content::Unknown) {
+            let games =
+                pgn::Reader::new(input.reader).filter(|record| record.as_ref().map_or(true, pgn::Record::is_game));
+            Box::new(games.map(|record| Ok(*record?.main_line()?.game().position())))
+        } else {
+            Box::new(
+                input
+                    .into_entries(Variant::Chess960)?
+                    .filter_map(|entry| entry.and_then(Entry::position).map_err(Into::into).transpose()),
+            )
+        };
     let mut failure = Ok(());
     let readable = positions.map_while(|position| position.map_err(|error| failure = Err(error)).ok());
     let sample = readable.sample(random, MOST_BOOK_POSITIONS);

@@ -22,12 +22,14 @@ pub enum Content {
 pub fn recognise(input: Bytes) -> io::Result<(Bytes, Content)> {
     let mut lines = LineReader::new(text::byte_stream(input), LONGEST_HEAD);
     let (mut head, mut header, mut content) = (Vec::new(), String::new(), Content::Unknown);
+    let mut has_moves = false;
     while content == Content::Unknown && head.len() < LONGEST_HEAD {
         let Some(line) = lines.next()? else { break };
         head.extend(line.bytes);
         let text = line.bytes.to_str_lossy();
         let text = text.trim_start_matches('\u{feff}').trim_matches([' ', '\r', '\n']);
-        content = of_line(text, &header);
+        content = of_line(text, &header, has_moves);
+        has_moves |= pgn::has_first_moves(text.as_bytes());
         if content == Content::Unknown && text.contains('\0') {
             return Err(io::Error::other("it is neither text nor packed by zstd, gzip, bzip2 or zip"));
         }
@@ -35,19 +37,23 @@ pub fn recognise(input: Bytes) -> io::Result<(Bytes, Content)> {
             text.clone_into(&mut header);
         }
     }
+    let content = if content == Content::Unknown && has_moves { Content::Games } else { content };
     Ok((Box::new(Cursor::new(head).chain(lines.into_input())), content))
 }
 
-fn of_line(line: &str, header: &str) -> Content {
+/// Moves may also be the title of some positions, so the line after them decides.
+fn of_line(line: &str, header: &str, follows_moves: bool) -> Content {
     if line.starts_with(['#', '%', '{']) || line.starts_with("//") || line.starts_with("; ") {
         Content::Unknown
-    } else if pgn::opens_game(line.as_bytes()) && !fen::has_board(line.split(['[', '{']).next().unwrap_or(line)) {
+    } else if pgn::is_tag(line.as_bytes()) || line.contains('{') && pgn::has_first_moves(line.as_bytes()) {
         Content::Games
     } else if fen::has_board(line) {
         let delimiter = [b'\t', b',', b';'].into_iter().find(|&delimiter| is_row(line, header, delimiter));
         delimiter.map_or(Content::Positions, |delimiter| Content::Table { delimiter })
     } else if line.contains("startpos") {
         Content::Positions
+    } else if follows_moves && !line.is_empty() {
+        Content::Games
     } else {
         Content::Unknown
     }

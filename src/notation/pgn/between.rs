@@ -33,11 +33,15 @@ pub fn is_prose(mut line: &[u8]) -> bool {
     }
 }
 
-/// Whether a line is a tag, or has a game's first moves.
+/// Whether a line starts with a tag.
+pub fn is_tag(line: &[u8]) -> bool {
+    line.starts_with(b"[") && matches!(lexer::token(line, 0, false).0, Kind::Tag(..))
+}
+
+/// Whether a line starts with a numbered move, maybe after a label.
 #[cfg(feature = "cli")]
-pub fn opens_game(line: &[u8]) -> bool {
-    let is_tag = line.starts_with(b"[") && matches!(lexer::token(line, 0, false).0, Kind::Tag(..));
-    is_tag || label_length(line).is_some() || numbered_moves(line).next().is_some_and(|(start, _)| start == 0)
+pub fn has_first_moves(line: &[u8]) -> bool {
+    label_length(line).is_some() || numbered_moves(line).next().is_some_and(|(start, _)| start == 0)
 }
 
 /// Where a line has a move after its number, such as `12. Nf3`, and that number.
@@ -63,7 +67,7 @@ pub fn label_length(line: &[u8]) -> Option<usize> {
 
 /// Whether a line in a comment is rather the start of the next game, given the comment so far.
 pub fn starts_game(line: &[u8], comment: &[u8]) -> bool {
-    let is_tag = line.starts_with(b"[") && matches!(lexer::token(line, 0, false).0, Kind::Tag(..));
+    let is_tag = is_tag(line);
     if !is_tag && !line.starts_with(b"1.") {
         return false;
     }

@@ -17,7 +17,7 @@ use std::ops::Range;
 
 use super::text::Charset;
 #[cfg(feature = "cli")]
-pub(crate) use between::opens_game;
+pub(crate) use between::{has_first_moves, is_tag};
 pub use layout::write_game;
 pub(crate) use layout::{Item, Layout};
 pub use lexer::MARKS;
