@@ -84,7 +84,7 @@ const STAGES: [f64; 2] = [16.0, 78.0];
 
 impl WinModel {
     /// Fitted to Ferz's own games by `ferz-lab win-model`. Each network needs its own fit.
-    pub const FITTED: Self = Self { midpoint: [230.0, 144.0], spread: [68.0, 120.0] };
+    pub const FITTED: Self = Self { midpoint: [193.5, 125.5], spread: [42.0, 82.0] };
 
     /// The material on `board` that the model goes by, from 0 in an ending to 1 at the start.
     pub fn stage(board: &Board) -> f64 {

@@ -18,24 +18,39 @@ const PROMISE_INERTIA: i32 = 4;
 /// A move counts as falling short of the best by no more than this.
 const LARGEST_SHORTFALL: i32 = Score::PAWN;
 
+/// The rest of the evaluator's line is left for exchanges.
+const PLIES_KEPT: usize = 16;
+
 pub struct Player {
     evaluator: Evaluator,
+    last: Position,
+    plies_kept: usize,
     /// By man and squares: how a quiet move has lately compared with the best.
     promise: Box<[[[i16; 64]; 64]; 12]>,
 }
 
 impl Player {
     pub fn new() -> Self {
-        Self { evaluator: Evaluator::new(Evaluation::Full, &Network::default()), promise: bytemuck::zeroed_box() }
+        Self {
+            evaluator: Evaluator::new(Evaluation::Full, &Network::default()),
+            last: Position::default(),
+            plies_kept: 0,
+            promise: bytemuck::zeroed_box(),
+        }
     }
 
     /// The best of the likely moves one ply deep, once each has had up to `noise` added. It comes with its own score.
     #[inline(always)]
     pub fn choose<S: Simd>(&mut self, simd: S, game: &Game, noise: i32, random: &mut Random) -> Option<(Move, Score)> {
         let position = game.position();
-        // Each move's sums then follow from these.
-        self.evaluator.reset();
-        self.evaluator.correction(simd, position);
+        // The last position stays on the evaluator's line, since this one's sums follow cheaply from its.
+        self.plies_kept = (self.plies_kept + 1) % PLIES_KEPT;
+        if self.plies_kept == 0 {
+            self.evaluator.reset()
+        } else {
+            self.evaluator.push(&self.last)
+        }
+        self.last = *position;
         let (mut best, mut bar) = (None, -Score::BEST_EVALUATION);
         let mut tried = [None; QUIET_TRIES];
         for (index, mv) in self.likely_moves(position, random).into_iter().enumerate() {
