@@ -8,6 +8,8 @@ const FORCED_WIN: i32 = 8 * Score::PAWN;
 const PER_STEP_TO_THE_EDGE: i32 = 60;
 const PER_STEP_TO_THE_CORNER: i32 = 240;
 const PER_STEP_OF_THE_KING: i32 = 40;
+/// An officer that has to leave its king falls to a fork.
+const PER_STEP_ASTRAY: i32 = 30;
 /// A pawn's promise is known without the network: it grows with each rank.
 const PER_PAWN_STEP: i32 = 30;
 
@@ -55,7 +57,9 @@ fn chase(position: &Position, weak: Color) -> Score {
     };
     let approach = 14 - i32::from(hunted.file().abs_diff(hunter.file()) + hunted.rank().abs_diff(hunter.rank()));
     let pawn_steps: i32 = position.role(Role::Pawn).map(|pawn| i32::from(pawn.seen_by(!weak).rank())).sum();
+    let straying: i32 = position.officers(weak).map(|officer| i32::from(officer.distance(hunted))).sum();
     let lead = FORCED_WIN
+        + PER_STEP_ASTRAY * straying
         + Score::PAWN * (position.material(!weak) - position.material(weak))
         + drive
         + PER_STEP_OF_THE_KING * approach

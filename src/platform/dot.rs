@@ -5,6 +5,7 @@ use fearless_simd::{i8x64, i16x32, i32x16};
 
 /// Adds to each sum the products of its four inputs and weights. No input may be negative.
 #[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
 pub fn add_byte_products<S: Simd>(simd: S, sums: i32x16<S>, inputs: i8x64<S>, weights: i8x64<S>) -> i32x16<S> {
     #[cfg(target_arch = "x86_64")]
     if let Some(avx512) = simd.level().as_avx512() {
