@@ -107,10 +107,9 @@ pub fn run(arguments: &Arguments, options: Options) -> Result<()> {
 
 fn open_outputs(arguments: &Arguments, input: &mut Input) -> Result<(Games, Option<Report>)> {
     let (path, force) = (arguments.output.as_deref().unwrap_or(Path::new("-")), arguments.force);
-    let is_input = |path| input.identity.is_some() && input.identity == output::identity(path);
     let target = Target::of(path, force)?;
     ensure!(
-        matches!(target, Target::File(_)) || !is_input(path),
+        matches!(target, Target::File(_)) || !output::is_input(path, input),
         "{} would be added to the input without end",
         path.display()
     );
@@ -119,7 +118,7 @@ fn open_outputs(arguments: &Arguments, input: &mut Input) -> Result<(Games, Opti
         let is_output = html == path
             || matches!((&page_target, &target), (Target::File(one), Target::File(other)) if one == other)
             || output::identity(html).is_some_and(|file| Some(file) == output::identity(path));
-        let is_input = input.identity.is_some() && input.identity == output::identity(html);
+        let is_input = output::is_input(html, input);
         ensure!(!is_output && !is_input, "the report needs a file of its own, but {} is also the PGN", html.display());
         let mut report = Report::open(page_target, force)?;
         report.write(&page::start(&input.name.file_name().unwrap_or_default().to_string_lossy()))?;

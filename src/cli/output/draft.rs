@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, ensure};
 
-use super::{cannot_write, identity};
+use super::{cannot_write, is_input};
 use crate::analysis;
 use crate::cli::input::Input;
 use crate::notation::{pgn, text};
@@ -23,7 +23,7 @@ impl Draft {
     /// `old` is a copy of the output as it is now.
     pub fn new(file: File, input: &mut Input, (path, old): (&Path, File), force: bool) -> Result<Self> {
         let (mut output, cannot_read) = (BufWriter::new(&file), || format!("cannot read {}", input.name.display()));
-        let is_in_place = input.identity.is_some() && input.identity == identity(path);
+        let is_in_place = is_input(path, input);
         // Windows may refuse to replace a file that is open.
         let (mut reader, _) = (std::mem::replace(&mut input.reader, Box::new(io::empty())), input.identity.take());
         ensure!(!is_in_place || !input.is_packed, "{}: it is packed, and Ferz writes plain PGN", cannot_write(path));

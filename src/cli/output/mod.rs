@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use same_file::Handle;
 
+use super::input::Input;
 pub use games::Games;
 pub use report::Report;
 
@@ -67,6 +68,11 @@ pub fn identity(path: &Path) -> Option<Handle> {
         path.is_file().then(|| Handle::from_path(path).ok()).flatten()
     };
     handle.filter(|handle| handle.as_file().metadata().is_ok_and(|about| about.is_file()))
+}
+
+/// Whether a path names the file that is being read.
+pub fn is_input(path: &Path, input: &Input) -> bool {
+    input.identity.is_some() && input.identity == identity(path)
 }
 
 /// A file that vanishes with the program. The system's folder for such things may be small.
