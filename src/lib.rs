@@ -11,7 +11,7 @@
 //! ```
 //!
 //! The modules are layers, and each uses only those before it: [`platform`], [`chess`], [`notation`] and [`eval`],
-//! [`book`] and [`tablebase`], the search and the [`mate`] solver, the [`Engine`], and on top [`uci`] and
+//! [`book`], [`store`] and [`tablebase`], the [`mate`] solver, the search, the [`Engine`], and on top [`uci`] and
 //! [`analysis`].
 
 pub mod analysis;
@@ -21,16 +21,18 @@ pub mod chess;
 pub mod cli;
 mod engine;
 pub mod eval;
+mod interrupted;
 pub mod mate;
 pub mod notation;
 pub mod platform;
 mod search;
+pub mod store;
 pub mod tablebase;
 pub mod uci;
 
 pub use engine::{BookChoice, Engine, EngineError, Event, Level, Line, Options, Report, Style, bench};
-pub use eval::{Chances, Evaluation, Verdict};
-pub use search::{Bound, Clock, Control, Limits};
+pub use eval::{Bound, Chances, Evaluation, Verdict};
+pub use search::{Clock, Control, Limits};
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]

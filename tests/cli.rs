@@ -34,6 +34,21 @@ fn one_position_shows_its_lines_material_and_threat() {
 }
 
 #[test]
+fn a_search_can_be_kept_to_a_mate_or_to_some_moves() {
+    let lines = |arguments: &[&str]| {
+        objects(&ferz(&[&["analyse", "--format", "json"], arguments].concat(), "").stdout)[0]["lines"].clone()
+    };
+    assert_eq!(lines(&["kbK5/pp6/1P6/8/8/8/8/R7 w", "--mate", "2"])[0]["san"][0], "Ra6");
+    assert!(ferz(&["analyse", "startpos", "--mate", "2"], "").stdout.contains("no mate in 2 found"));
+    let kept = lines(&["startpos", "--depth", "4", "--multipv", "5", "--moves", "e4", "--searchmoves", "Na6", "h7h5"]);
+    let mut first_moves = Vec::from_iter(kept.as_array().unwrap().iter().map(|line| line["san"][0].as_str().unwrap()));
+    first_moves.sort_unstable();
+    assert_eq!(first_moves, ["Na6", "h5"]);
+    let refused = ferz(&["analyse", "startpos", "--searchmoves", "e4,e5"], "");
+    assert!(!refused.succeeded && refused.stderr.contains("--searchmoves") && refused.stderr.contains("e5"));
+}
+
+#[test]
 fn a_bad_line_is_reported_and_the_rest_goes_on() {
     let run = ferz(
         &["analyse", "-", "--depth", "3", "--format", "json"],

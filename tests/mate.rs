@@ -96,6 +96,64 @@ fn a_mate_search_minds_the_draws_of_a_game() {
     assert!(matches!(verdict(&repeated), Verdict::Centipawns(_)), "the only key repeats for the third time");
 }
 
+fn assert_whole(start: &Position, line: &ferz::Line, moves: i32) {
+    assert_eq!((line.verdict, line.bound), (Verdict::Mate(moves), ferz::Bound::Exact), "{start}");
+    assert_eq!(line.moves.len() as i32, if moves > 0 { 2 * moves - 1 } else { -2 * moves }, "{start}");
+    assert!(line.moves.iter().fold(*start, |position, &mv| position.after(mv)).is_checkmate(), "{start}");
+}
+
+#[test]
+fn an_ordinary_search_finds_the_shortest_mates_of_both_sides() {
+    let (mut engine, mut counts) = (Engine::new().unwrap(), [0, 0]);
+    for start in common::random_positions(64, 21).into_iter().step_by(5).filter(Position::can_move) {
+        let Some(key) = solve(&mut engine, &start, "#3").keys.into_iter().next().filter(|key| key.moves > 1) else {
+            continue;
+        };
+        let moves = i32::from(key.moves);
+        for (count, (position, moves)) in counts.iter_mut().zip([(start, moves), (start.after(key.tree.mv), 1 - moves)])
+        {
+            assert_whole(&position, &engine.analyse(&Game::from(position), &Limits::nodes(10_000)).lines[0], moves);
+            *count += 1;
+        }
+    }
+    assert!(counts[0] > 10, "{counts:?}");
+}
+
+const KINGS_WALK: &str = "8/8/3K4/2pPp3/1pB1Pp2/pn1N1Pp1/k4pP1/5Rb1 w";
+
+#[test]
+fn a_mate_once_begun_is_carried_through_on_next_to_no_nodes() {
+    let (mut engine, mut game) = (Engine::new().unwrap(), game(KINGS_WALK, ""));
+    let mut limits = Limits::nodes(300_000);
+    for moves in (1..=4).rev() {
+        let line = engine.analyse(&game, &limits).lines.remove(0);
+        assert_whole(game.position(), &line, moves);
+        line.moves.iter().take(2).for_each(|&mv| game.play(mv));
+        limits = Limits::nodes(300);
+    }
+}
+
+#[test]
+fn each_defence_gets_its_own_line() {
+    let mut engine = Engine::with_options(Options { lines: 4, ..Options::default() }).unwrap();
+    let game = game("kbK5/pp6/RP6/8/8/8/8/8 b", "");
+    let lines = engine.analyse(&game, &Limits { mate: Some(3), ..Limits::default() }).lines;
+    assert_eq!(lines.len(), 4);
+    lines.iter().for_each(|line| assert_whole(game.position(), line, -1));
+}
+
+#[test]
+fn the_node_limit_holds_in_every_phase_and_repeats_itself() {
+    for (fen, mate) in [(KINGS_WALK, None), (KINGS_WALK, Some(4)), ("8/p7/1p6/p7/kq1Q4/8/K7/8 w", Some(13))] {
+        for nodes in [0, 1, 1025, 1300, 4000, 20_000, 60_000] {
+            let limits = Limits { mate, ..Limits::nodes(nodes) };
+            let [first, second] = [(); 2].map(|()| Engine::new().unwrap().analyse(&game(fen, ""), &limits));
+            assert!(first.nodes <= nodes, "{} of {nodes} in {fen}", first.nodes);
+            assert_eq!((first.nodes, first.lines), (second.nodes, second.lines));
+        }
+    }
+}
+
 #[test]
 #[ignore = "needs ../shared"]
 fn every_published_key_is_found() {

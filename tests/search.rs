@@ -25,6 +25,11 @@ fn every_cpu_level_searches_the_same_tree() {
 }
 
 #[test]
+fn the_bench_has_its_published_count() {
+    assert_eq!(bench::run(&mut Engine::new().unwrap(), bench::DEPTH).0, bench::NODES);
+}
+
+#[test]
 fn a_cleared_engine_repeats_itself_and_a_used_one_profits() {
     let (mut engine, game) = (Engine::new().unwrap(), Game::from(position(bench::POSITIONS[2])));
     let first = engine.analyse(&game, &Limits::depth(10));
@@ -136,6 +141,34 @@ fn a_control_serves_one_search_after_another() {
     assert_eq!(depth(&Limits::depth(11), 99), 11);
     control.stop();
     assert!(depth(&Limits::depth(20), 99) < 20);
+}
+
+#[test]
+fn a_move_takes_its_part_of_the_clock_and_leaves_most() {
+    for (remaining, increment, moves_to_go) in [(5000, 0, None), (3000, 100, None), (4000, 0, Some(20))] {
+        let [remaining, increment] = [remaining, increment].map(Duration::from_millis);
+        let clock = Some(ferz::Clock { remaining, increment, moves_to_go });
+        let started = std::time::Instant::now();
+        search(bench::POSITIONS[2], &Limits { clock, ..Limits::default() });
+        assert!((remaining / 200..remaining * 3 / 4).contains(&started.elapsed()), "{:?}", started.elapsed());
+    }
+}
+
+#[test]
+fn a_long_search_reports_from_inside_its_iterations() {
+    let (mut engine, control) = (engine(Options { lines: 20, ..Options::default() }), Control::default());
+    let mut mixed = None;
+    engine.search(&Game::default(), &Limits::depth(19), &control, |event| {
+        if let ferz::Event::Report(report) = event
+            && report.lines.iter().any(|line| line.depth != report.lines[0].depth)
+        {
+            mixed = Some(report.clone());
+            control.stop();
+        }
+    });
+    let report = mixed.expect("a report with lines of two iterations");
+    let first_moves: std::collections::HashSet<_> = report.lines.iter().map(|line| line.moves[0]).collect();
+    assert!(first_moves.len() == 20 && report.elapsed >= Duration::from_secs(1));
 }
 
 #[test]

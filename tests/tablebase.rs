@@ -154,6 +154,18 @@ fn every_move_keeps_its_line_in_the_order_of_the_results() {
 
 #[test]
 #[ignore = "needs ../shared"]
+fn each_line_has_the_dtz_of_its_move() {
+    let (fen, tables) = ("k7/2R3K1/8/8/8/1n6/8/8 w", tables());
+    let lines = engine(probing(tables.clone()), 30).analyse(&game(fen, ""), &Limits::depth(2)).lines;
+    let quickest = lines.iter().filter_map(|line| line.dtz).filter(|&plies| plies > 0).min();
+    assert_eq!((quickest, lines.last().unwrap().dtz), (tables.dtz(&position(fen)), Some(0)));
+    let text =
+        common::ferz(&["analyse", fen, "--depth", "2", "--syzygy", shared("syzygy").to_str().unwrap()], "").stdout;
+    assert!(text.contains("%  DTZ "), "{text}");
+}
+
+#[test]
+#[ignore = "needs ../shared"]
 fn after_a_repetition_the_winner_takes_the_shortest_way() {
     let (tables, game) = (tables(), game("8/8/8/4k3/8/8/8/KBN5 w", "Kb2 Kd5 Ka1 Ke5"));
     let mv = engine(probing(tables.clone()), 1).analyse(&game, &Limits::depth(1)).best_move().unwrap();

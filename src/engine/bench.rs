@@ -9,6 +9,9 @@ use crate::search::Limits;
 /// The depth of the published signature.
 pub const DEPTH: u32 = 14;
 
+/// The signature. Only a change of play may alter it.
+pub const NODES: u64 = 1_042_007;
+
 /// Openings, middlegames and endings, one of them from Chess960.
 pub const POSITIONS: [&str; 12] = [
     "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1",

@@ -14,8 +14,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 use crate::chess::Game;
+use crate::eval::Evaluation;
 use crate::mate::Prover;
-use crate::search::{Control, Limits, Progress, Table, Task, Variation};
+use crate::search::{Control, Lead, Limits, Progress, Table, Task, Variation};
 use crate::tablebase::{Probing, Ranking};
 pub use level::Level;
 pub use options::Options;
@@ -43,7 +44,7 @@ pub struct Engine {
     options: Options,
     table: Arc<Table>,
     pool: Pool,
-    /// Made when the first problem is solved.
+    /// Made when it is first needed.
     prover: Option<Prover>,
     /// Whether nothing has been searched since the last clearing, which makes another one free.
     is_clear: bool,
@@ -180,15 +181,15 @@ impl Engine {
             control.start_clock(request.started);
         }
         if !game.position().can_move() {
-            return Report { lines: vec![Line::of_finished(game)], ..self.report(&request, &[], 0) };
+            return Report {
+                lines: vec![Line::of_finished(game)],
+                ..Report::new(&request, &[], 0, self.options.evaluation, &self.table)
+            };
         }
         self.is_clear = false;
         self.is_biased |= manner.contempt != 0;
         self.table.age();
-        let report = match limits.mate {
-            Some(moves) => self.find_mate(&request, moves, observer),
-            None => self.deepen(&request, 0, observer),
-        };
+        let report = self.deepen(&request, observer);
         if report.lines.iter().any(|line| probing.drops_a_false_table(game.position(), &line.moves)) {
             self.clear_table(self.options.threads);
             return self.think(game, limits, control, manner, observer);
@@ -196,40 +197,47 @@ impl Engine {
         report
     }
 
-    /// The ordinary search, which counts its nodes on from `nodes`.
-    fn deepen(&mut self, request: &Request<'_>, nodes: u64, observer: &mut dyn FnMut(Event<'_>)) -> Report {
+    /// Sets the threads and the prover to work.
+    fn deepen(&mut self, request: &Request<'_>, observer: &mut dyn FnMut(Event<'_>)) -> Report {
+        let (Manner { contempt, is_unaided, .. }, evaluation) = (request.manner, self.options.evaluation);
+        // Only honest scores go into the file. Adding nothing reads what other engines have added.
+        let is_honest = contempt == 0 && !is_unaided && evaluation == Evaluation::Full;
+        let store = self.options.store.clone().filter(|_| is_honest).inspect(|store| store.add(&[]));
         let task = Arc::new(Task {
             game: request.game.recent(),
             limits: request.limits.clone(),
             control: request.control.clone(),
             table: Arc::clone(&self.table),
             lines: request.manner.lines,
-            contempt: request.manner.contempt,
+            contempt,
+            store,
             probing: request.probing.clone(),
             ranking: request.ranking.clone(),
             overhead: self.options.move_overhead,
             params: self.options.params,
             cpu: self.options.cpu,
             started: request.started,
-            nodes: nodes.into(),
+            nodes: 0.into(),
             tablebase_hits: 0.into(),
             finished: false.into(),
+            fortress: Default::default(),
         });
-        let evaluation = self.options.evaluation;
         let report = |lines: &[Variation]| {
-            let mut report = Report::new(request, lines, task.nodes.load(Relaxed), evaluation, &task.table);
+            let fortress = task.fortress();
+            let lines =
+                Vec::from_iter(lines.iter().map(|line| Variation { score: fortress.sink(line.score), ..line.clone() }));
+            let mut report = Report::new(request, &lines, task.nodes.load(Relaxed), evaluation, &task.table);
             report.tablebase_hits += task.tablebase_hits.load(Relaxed);
             report
         };
-        let best = self.pool.search(&task, request.manner.is_unaided, &mut |progress| match progress {
+        let observer = &mut |progress: Progress<'_>| match progress {
             Progress::Lines(variations) => observer(Event::Report(&report(variations))),
             Progress::Searching { depth, mv, number } => observer(Event::Searching { depth, mv, number }),
-        });
+        };
+        let mut prover = if is_unaided { None } else { self.take_prover_for(request.limits.mate.is_some()) };
+        let best = self.pool.search(&task, is_unaided, Lead { observer, prover: prover.as_mut() });
+        self.prover = prover;
         report(&best)
-    }
-
-    fn report(&self, request: &Request<'_>, lines: &[Variation], nodes: u64) -> Report {
-        Report::new(request, lines, nodes, self.options.evaluation, &self.table)
     }
 }
 
@@ -239,7 +247,7 @@ struct Manner {
     lines: usize,
     /// In score units.
     contempt: i32,
-    /// Whether it does without the other threads and the tablebases.
+    /// Whether it does without the other threads, the prover, the tablebases and stored analysis.
     is_unaided: bool,
 }
 

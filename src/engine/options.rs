@@ -7,6 +7,7 @@ use crate::eval::Evaluation;
 use crate::eval::nnue::Network;
 use crate::platform::CpuLevel;
 use crate::search::{Limits, Params};
+use crate::store::Store;
 use crate::tablebase::Probing;
 
 /// An engine's settings.
@@ -24,6 +25,8 @@ pub struct Options {
     pub evaluation: Evaluation,
     /// The endgame tablebases.
     pub probing: Probing,
+    /// The file in which deep results are kept, for later searches to start from.
+    pub store: Option<Store>,
     /// The book, the level and the contempt, for games.
     pub style: Style,
     /// The instruction set.
@@ -66,6 +69,7 @@ impl Default for Options {
             move_overhead: Duration::from_millis(10),
             evaluation: Evaluation::default(),
             probing: Probing::default(),
+            store: None,
             style: Style::default(),
             cpu: CpuLevel::default(),
             network: Network::default(),

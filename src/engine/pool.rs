@@ -7,7 +7,8 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 
 use super::Options;
-use crate::search::{Bound, Progress, Task, Variation, Worker};
+use crate::eval::Bound;
+use crate::search::{Lead, Task, Variation, Worker};
 
 /// Room for the longest line in an unoptimised build. Only the part that is used costs memory.
 pub const SEARCH_STACK_BYTES: usize = 32 << 20;
@@ -67,15 +68,10 @@ impl Pool {
         self.main.clear();
     }
 
-    pub fn search(
-        &mut self,
-        task: &Arc<Task>,
-        is_unaided: bool,
-        observer: &mut dyn FnMut(Progress<'_>),
-    ) -> Vec<Variation> {
+    pub fn search(&mut self, task: &Arc<Task>, is_unaided: bool, lead: Lead<'_>) -> Vec<Variation> {
         let helpers = if is_unaided { &[] } else { &self.helpers[..] };
         helpers.iter().for_each(|helper| helper.order(Order::Search(Arc::clone(task))));
-        let mut results = vec![self.main.search(task, Some(observer))];
+        let mut results = vec![self.main.search(task, Some(lead))];
         task.finished.store(true, Relaxed);
         results.extend(helpers.iter().map(|helper| helper.results.recv().expect("a helper always answers")));
         // Several lines, or a line of a given depth, must all come from the thread that reported them.
@@ -95,4 +91,35 @@ fn vote(results: &[Vec<Variation>]) -> usize {
         (proof, votes, line.bound == Bound::Exact, line.depth)
     };
     (0..results.len()).rev().max_by_key(|&thread| standing(&results[thread][0])).unwrap_or(0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::Position;
+    use crate::eval::Score;
+
+    /// The winner among threads that each give the number of a move, a score and a depth.
+    fn winner(threads: &[(usize, Score, u32)]) -> usize {
+        let moves = Position::default().legal_moves();
+        let result = |&(mv, score, depth): &(usize, Score, u32)| {
+            vec![Variation { moves: vec![moves[mv]], score, bound: Bound::Exact, depth, deepest_ply: depth }]
+        };
+        vote(&Vec::from_iter(threads.iter().map(result)))
+    }
+
+    #[test]
+    fn votes_add_up_by_depth_and_score_and_the_main_thread_wins_a_tie() {
+        assert_eq!(winner(&[(0, Score(30), 20), (1, Score(30), 20)]), 0);
+        assert_eq!(winner(&[(0, Score(30), 20), (1, Score(30), 21)]), 1);
+        assert_eq!(winner(&[(0, Score(30), 21), (1, Score(50), 20)]), 1);
+        assert_eq!(winner(&[(0, Score(32), 20), (1, Score(30), 19), (1, Score(30), 20)]), 2);
+    }
+
+    #[test]
+    fn the_quickest_proof_outranks_all_votes() {
+        let [slow, quick] = [9, 5].map(Score::mating_at);
+        assert_eq!(winner(&[(0, Score(900), 30), (0, slow, 30), (1, quick, 5)]), 2);
+        assert_eq!(winner(&[(0, Score(-100), 30), (0, Score(-100), 30), (1, Score::mated_at(8), 9)]), 2);
+    }
 }

@@ -5,8 +5,8 @@ use std::time::Duration;
 use super::Request;
 use crate::book::BookError;
 use crate::chess::{Game, Move, Outcome};
-use crate::eval::{Chances, Evaluation, Score, Verdict, WinModel};
-use crate::search::{Bound, Table, Variation};
+use crate::eval::{Bound, Chances, Evaluation, Score, Verdict, WinModel};
+use crate::search::{Table, Variation};
 
 /// One line of play and what it is worth to the side to move.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,6 +23,9 @@ pub struct Line {
     pub depth: u32,
     /// The plies of the longest line that was followed.
     pub selective_depth: u32,
+    /// By the tablebases, the plies to a capture, a pawn move or mate if the first move is played: negative in a
+    /// loss, and 0 in a draw.
+    pub dtz: Option<i32>,
 }
 
 /// The state of a search, or its result.
@@ -67,7 +70,8 @@ impl Report {
 /// News from a running search.
 #[derive(Clone, Copy, Debug)]
 pub enum Event<'a> {
-    /// An iteration has finished.
+    /// An iteration has finished or a mate is proved. After a second, also: the lines have changed inside an
+    /// iteration, or another second has passed.
     Report(&'a Report),
     /// A long search has turned to another first move.
     #[expect(missing_docs)]
@@ -95,6 +99,7 @@ impl Line {
             }
         }
         let Variation { score, bound, depth, deepest_ply, .. } = *variation;
+        let dtz = request.ranking.of(moves[0]).and_then(|ranked| ranked.dtz);
         // The tablebases know better than the search, short of a mate.
         let known = request.ranking.of(moves[0]).filter(|_| score.plies_to_mate().is_none());
         let (score, bound) =
@@ -115,6 +120,7 @@ impl Line {
             chances: if is_certain_draw { Chances::DRAWN } else { WinModel::FITTED.chances(score, root.position()) },
             depth,
             selective_depth: deepest_ply.max(depth),
+            dtz,
         }
     }
 
@@ -124,6 +130,6 @@ impl Line {
             Some(Outcome::Checkmate(_)) => (Verdict::Mate(0), Chances { win: 0, draw: 0, loss: 1000 }),
             _ => (Verdict::Centipawns(0), Chances::DRAWN),
         };
-        Self { moves: Vec::new(), verdict, bound: Bound::Exact, chances, depth: 0, selective_depth: 0 }
+        Self { moves: Vec::new(), verdict, bound: Bound::Exact, chances, depth: 0, selective_depth: 0, dtz: None }
     }
 }

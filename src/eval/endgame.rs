@@ -1,6 +1,6 @@
 //! What labels do not teach: how to drive a king to its mate, and which advantages cannot win.
 
-use super::Score;
+use super::{Score, wall};
 use crate::chess::{Bitboard, Board, Color, Position, Role, Square};
 
 /// On top of the material, so that the search prefers a forced win to a larger but unclear advantage.
@@ -22,6 +22,11 @@ const SELDOM_WINS: i32 = 4;
 pub fn known_win(position: &Position) -> Option<Score> {
     let loser = Color::ALL.into_iter().find(|&color| position.side(color).len() <= 2 && is_lost(position, color))?;
     Some(chase(position, loser))
+}
+
+/// Whether the ending is one that is won by chasing the king, however long that takes.
+pub fn is_known_win(position: &Position) -> bool {
+    known_win(position).is_some()
 }
 
 /// Whether a king with at most one man is lost: alone against enough officers, or with a lesser one against a queen.
@@ -83,6 +88,9 @@ fn steps_towards_corner(square: Square, dark_bishop: bool) -> i32 {
 pub fn scale(board: &Board, score: Score) -> Score {
     let ahead = if score > Score::DRAW { board.turn() } else { !board.turn() };
     let pawns = board.men(ahead, Role::Pawn);
+    if pawns.several() && wall::keeps_out(board, ahead) {
+        return Score(score.0 / CANNOT_WIN);
+    }
     let on_one_edge = (pawns & !Bitboard::file(0)).is_empty() || (pawns & !Bitboard::file(7)).is_empty();
     if on_one_edge { Score(score.0 / drawishness(board, ahead)) } else { score }
 }

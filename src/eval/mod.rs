@@ -1,16 +1,20 @@
 //! Static evaluation: the 1/3/3/5/9 count, and a learned correction to it.
 
+mod bound;
 mod endgame;
 pub mod nnue;
 #[cfg(feature = "lab")]
 mod sampler;
 mod score;
+mod wall;
 mod win_model;
 
 use fearless_simd::{Simd, dispatch};
 
 use crate::chess::{Board, Position};
 use crate::platform::CpuLevel;
+pub use bound::Bound;
+pub(crate) use endgame::is_known_win;
 use nnue::{Accumulators, Network};
 #[cfg(feature = "lab")]
 pub use sampler::Sampler;
@@ -47,7 +51,8 @@ impl Evaluation {
         (f64::from(centipawns) * self.centipawn(board)).round() as i32
     }
 
-    fn centipawn(self, board: &Board) -> f64 {
+    /// The score units in one centipawn.
+    pub(crate) fn centipawn(self, board: &Board) -> f64 {
         match self {
             Self::Full => WinModel::FITTED.midpoint_at(WinModel::stage(board)) / 100.0,
             Self::Material => f64::from(Score::PAWN) / 100.0,

@@ -29,11 +29,11 @@ pub struct Child {
 impl Hunt<'_> {
     #[inline(always)]
     pub(super) fn key(&self, position: &Position, goal: Goal) -> u64 {
-        let clock = if self.terms.minds_clock { position.halfmove_clock() } else { 0 };
+        let clock = if self.minds_clock { u64::from(position.halfmove_clock()) + 1 } else { 0 };
         position.key().0
             ^ (SIDE_SALT * goal.side as u64)
             ^ (ROOT_SALT * u64::from(goal.is_root))
-            ^ CLOCK_SALT.wrapping_mul(clock.into())
+            ^ CLOCK_SALT.wrapping_mul(clock)
     }
 
     /// Pushes the children of a goal that the rules leave open. It stops at a child that settles the goal.
@@ -84,8 +84,8 @@ impl Hunt<'_> {
         if position.flights().is_empty() && position.move_count() == 0 {
             return verdict(position.in_check() && (goal.side == Side::Attacker) == is_selfmate, 0);
         }
-        let is_drawn = self.terms.minds_clock && position.plies_to_fifty_moves() == 0
-            || self.terms.drawn.contains(&position.key());
+        let is_drawn =
+            self.minds_clock && position.plies_to_fifty_moves() == 0 || self.terms.drawn.contains(&position.key());
         let mating_side = if (goal.side == Side::Attacker) != is_selfmate { position.turn() } else { !position.turn() };
         let lacks_means = !position.side(mating_side).several() || position.has_insufficient_material();
         match (goal.side, goal.moves) {

@@ -12,12 +12,14 @@
 //! ```
 
 mod expansion;
+mod ladder;
 mod line;
 mod prover;
 mod solution;
 mod stipulation;
 mod table;
 
+pub(crate) use ladder::Ladder;
 pub(crate) use prover::{Goal, Hunt, Prover, Side, Terms};
 pub use solution::{Branch, Key, Solution, Status};
 pub use stipulation::{Kind, MAX_MATE_MOVES, Stipulation, StipulationError};

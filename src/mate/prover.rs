@@ -12,8 +12,8 @@ use super::expansion::Child;
 use super::table::{Effort, Knowledge, Table};
 use super::{Kind, MAX_MATE_MOVES};
 use crate::chess::{Key, Move, Position};
+use crate::interrupted::{Interrupted, Searched};
 use crate::platform::CpuLevel;
-use crate::search::{Interrupted, Searched};
 
 /// The effort of what cannot be done.
 const NEVER: u32 = u32::MAX;
@@ -59,38 +59,50 @@ impl Goal {
 }
 
 /// The rules of one problem.
+#[derive(PartialEq, Eq)]
 pub struct Terms {
     pub kind: Kind,
     /// If not empty, the only moves to consider at the root.
     pub first_moves: Vec<Move>,
     /// Positions that would stand for the third time. A composed problem has none.
     pub drawn: Vec<Key>,
-    /// Whether the fifty-move rule can cut a line short. In a composed problem it does not apply.
-    pub minds_clock: bool,
 }
+
+/// The move that last settled a node in its mover's favour, by stage.
+type Killers = [Option<Move>; 2 * MAX_MATE_MOVES as usize + 2];
 
 /// The prover's memory.
 pub struct Prover {
+    pub table_bytes: usize,
     table: Table,
     cpu: CpuLevel,
+    terms: Option<Terms>,
+    killers: Killers,
 }
 
 impl Prover {
     pub fn new(table_bytes: usize, cpu: CpuLevel) -> io::Result<Self> {
-        Ok(Self { table: Table::new(table_bytes)?, cpu })
+        Ok(Self { table_bytes, table: Table::new(table_bytes)?, cpu, terms: None, killers: [None; _] })
     }
 
-    /// Starts on a new problem. `must_stop` is asked now and then.
-    pub fn hunt<'a>(&'a mut self, terms: Terms, must_stop: &'a dyn Fn() -> bool) -> Hunt<'a> {
-        self.table.start_problem();
-        let (children, killers) = (Vec::new(), [None; _]);
+    /// Starts on a problem. If it `continues` the last one on the same terms, all that is known stays.
+    pub fn start(&mut self, terms: Terms, continues: bool) {
+        if !continues || self.terms.as_ref() != Some(&terms) {
+            self.table.start_problem();
+            (self.terms, self.killers) = (Some(terms), [None; _]);
+        }
+    }
+
+    /// A spell of work on the problem. `must_stop` is told now and then how many positions it has visited.
+    pub fn hunt<'a>(&'a mut self, minds_clock: bool, must_stop: &'a mut dyn FnMut(u64) -> bool) -> Hunt<'a> {
         Hunt {
             table: &mut self.table,
             cpu: self.cpu,
-            terms,
+            terms: self.terms.as_ref().expect("a problem has been started"),
+            minds_clock,
             must_stop,
-            children,
-            killers,
+            children: Vec::new(),
+            killers: &mut self.killers,
             nodes: 0,
             node_limit: u64::MAX,
             next_poll: 0,
@@ -98,16 +110,17 @@ impl Prover {
     }
 }
 
-/// The work on one problem. After an interruption it can go on where it left off.
+/// A spell of work on one problem. After an interruption, another can go on where it left off.
 pub struct Hunt<'a> {
     pub(super) table: &'a mut Table,
     pub(super) cpu: CpuLevel,
-    pub(super) terms: Terms,
-    must_stop: &'a dyn Fn() -> bool,
+    pub(super) terms: &'a Terms,
+    /// Whether the fifty-move rule can cut a line short. In a composed problem it does not apply.
+    pub(super) minds_clock: bool,
+    must_stop: &'a mut dyn FnMut(u64) -> bool,
     /// The children of every node on the current path.
     pub(super) children: Vec<Child>,
-    /// The move that last settled a node in its mover's favour, by stage.
-    pub(super) killers: [Option<Move>; 2 * MAX_MATE_MOVES as usize + 2],
+    pub(super) killers: &'a mut Killers,
     pub nodes: u64,
     pub node_limit: u64,
     next_poll: u64,
@@ -146,9 +159,7 @@ impl Hunt<'_> {
     /// Works on a goal until it is settled or one of its efforts reaches `limit`.
     #[simd]
     fn search<S: Simd>(&mut self, simd: S, position: &Position, goal: Goal, limit: Effort) -> Searched<Knowledge> {
-        if self.nodes >= self.node_limit || self.nodes >= self.next_poll && self.poll() {
-            return Err(Interrupted);
-        }
+        self.check_limits()?;
         let (first, nodes_before) = (self.children.len(), self.nodes);
         self.expand(simd, position, goal);
         let proves = self.one_move_will_do(goal);
@@ -184,9 +195,18 @@ impl Hunt<'_> {
         progress.map(|()| knowledge)
     }
 
+    #[inline(always)]
+    pub(super) fn check_limits(&mut self) -> Searched<()> {
+        if self.nodes >= self.node_limit || self.nodes >= self.next_poll && self.poll() {
+            Err(Interrupted)
+        } else {
+            Ok(())
+        }
+    }
+
     #[cold]
     fn poll(&mut self) -> bool {
-        let must_stop = (self.must_stop)();
+        let must_stop = (self.must_stop)(self.nodes);
         self.next_poll = if must_stop { 0 } else { self.nodes + NODES_PER_POLL };
         must_stop
     }

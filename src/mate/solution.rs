@@ -3,7 +3,7 @@
 use super::table::Knowledge;
 use super::{Goal, Hunt, Kind, Side, Stipulation};
 use crate::chess::{Move, Position};
-use crate::search::{Interrupted, Searched};
+use crate::interrupted::{Interrupted, Searched};
 
 /// The trees of one solution hold at most this many moves, which is more than anybody reads.
 const MOST_BRANCHES: usize = 20_000;

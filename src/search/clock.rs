@@ -31,6 +31,8 @@ impl Budget {
         let (soft, hard) = limits.clock.map(|clock| share_of(clock, overhead, params)).unzip();
         // However short the time, half of it is left for thinking.
         let fixed = limits.movetime.map(|time| time - overhead.min(time / 2));
+        // The prover has no iterations to stop between.
+        let hard = if limits.mate.is_some() { soft } else { hard };
         Self { soft, hard: hard.into_iter().chain(fixed).min() }
     }
 }
@@ -63,6 +65,7 @@ fn share_of(clock: Clock, overhead: Duration, params: &Params) -> (Duration, Dur
 }
 
 /// What the iterations so far say about how hard the position is.
+#[derive(Clone, Copy)]
 pub struct Difficulty {
     /// The share of all nodes that went to the best move.
     pub best_move_effort: f64,
@@ -113,6 +116,19 @@ mod tests {
             assert!(remaining >= 9 * overhead);
             remaining += increment;
         }
+    }
+
+    #[test]
+    fn each_sign_of_difficulty_buys_time() {
+        let factor = |difficulty: Difficulty| difficulty.time_factor(&Params::DEFAULT);
+        let usual = Difficulty { best_move_effort: 0.6, stable_iterations: 4, score_drop: 0 };
+        assert!((0.7..1.4).contains(&factor(usual)));
+        assert!(factor(Difficulty { best_move_effort: 0.3, ..usual }) > factor(usual));
+        assert!(factor(Difficulty { stable_iterations: 0, ..usual }) > factor(usual));
+        assert!(factor(Difficulty { score_drop: 30, ..usual }) > factor(usual));
+        let easiest = Difficulty { best_move_effort: 1.0, stable_iterations: 99, score_drop: -30_000 };
+        let hardest = Difficulty { best_move_effort: 0.0, stable_iterations: 0, score_drop: 30_000 };
+        assert!(factor(easiest) > 0.1 && factor(hardest) < 6.0);
     }
 
     #[test]

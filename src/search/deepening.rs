@@ -1,74 +1,100 @@
-//! Iterative deepening: several lines at once, what to keep of each iteration, and the decision to stop.
+//! Iterative deepening: several lines at once, and the decision to stop.
+
+use std::time::Duration;
 
 use fearless_simd::Simd;
 
-use super::MAX_DEPTH;
 use super::clock::Difficulty;
-use super::root::{Observer, Progress, RootMove, Variation};
-use super::state::{Interrupted, Search};
-use super::table::Bound;
-use crate::eval::Score;
+use super::fortress::Siege;
+use super::mates::Mates;
+use super::root::RootMove;
+use super::state::Search;
+use super::{MAX_DEPTH, Variation};
+use crate::eval::{Evaluation, Score};
+use crate::interrupted::Searched;
 
 /// Before this depth the signs of difficulty are noise. A forced move gets no more, on the clock.
 const SETTLED_DEPTH: i32 = 5;
-/// On the clock, a mate is played once the depth exceeds twice its plies by this much.
+/// On the clock, a mate that may not be the shortest is played once the depth exceeds twice its plies by this much.
 const MATE_CONFIRMATION_DEPTH: i32 = 4;
 
 /// How the best line has fared over the iterations.
 #[derive(Default)]
 struct Trend {
+    best: Option<Variation>,
     stable_iterations: u32,
     /// The best scores so far, the last move's first.
     scores: Vec<Score>,
 }
 
+impl Trend {
+    fn note(&mut self, best: Variation) {
+        let is_stable = self.best.as_ref().is_some_and(|earlier| earlier.moves[0] == best.moves[0]);
+        self.stable_iterations = if is_stable { self.stable_iterations + 1 } else { 0 };
+        self.scores.push(best.score);
+        self.best = Some(best);
+    }
+}
+
 impl<S: Simd> Search<'_, S> {
     /// Searches ever deeper until a limit is reached, and returns the best lines.
-    pub fn deepen(mut self, last_score: Option<Score>, mut observer: Observer<'_>) -> Vec<Variation> {
-        let (mut moves, mut lines) = self.list_root_moves(self.simd);
-        let wanted = self.task.lines.clamp(1, moves.len());
-        let mut trend = Trend { scores: Vec::from_iter(last_score), ..Trend::default() };
-
-        for depth in 1..=self.task.limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH) {
-            (self.root_depth, self.deepest_ply) = (depth as i32, 0);
-            let iteration =
-                (0..wanted).try_for_each(|done| self.aspirate(top_tier(&mut moves[done..]), done, &mut observer));
-            if let Err(Interrupted) = iteration {
-                salvage(&moves, depth, &mut lines);
-                break;
-            }
-            moves[..wanted].sort_by_key(RootMove::rank);
-            let found: Vec<_> = moves[..wanted].iter().filter_map(|root| root.line.clone()).collect();
-            let is_stable = found[0].moves[0] == lines[0].moves[0];
-            trend.stable_iterations = if is_stable { trend.stable_iterations + 1 } else { 0 };
-            if wanted == 1 && forgets_mate(&lines[0], &found[0]) {
-                lines[0].depth = depth;
-            } else {
-                lines = found;
-            }
-            trend.scores.push(lines[0].score);
-            self.publish_nodes();
-            if let Some(observer) = &mut observer {
-                observer(Progress::Lines(&lines));
-            }
-            if self.is_satisfied(top_tier(&mut moves), &trend) {
-                break;
-            }
+    pub fn deepen(mut self, last_score: Option<Score>) -> Vec<Variation> {
+        let stored = self.recall_root();
+        let mut moves = self.list_root_moves(self.simd, stored.as_ref().map(|line| line.moves[0]));
+        self.resume_mate(last_score, stored.as_ref().map(|line| line.score));
+        if let Some(line) = stored.filter(|line| !line.score.is_decisive() && self.lines.wanted() == 1) {
+            self.lines.finish_iteration(vec![line]);
+            self.report();
         }
+        self.schedule_poll();
+        let _ = self.iterate(&mut moves, Trend { scores: Vec::from_iter(last_score), ..Trend::default() });
         self.publish_nodes();
-        lines
+        self.keep_lines();
+        self.lines.best()
     }
 
-    /// Whether another iteration is not wanted, or not worth its time.
-    fn is_satisfied(&mut self, moves: &[RootMove], trend: &Trend) -> bool {
-        let score = *trend.scores.last().expect("an iteration has finished");
-        if self.task.limits.mate.zip(score.moves_to_mate()).is_some_and(|(most, found)| found.unsigned_abs() <= most) {
-            return true;
+    fn iterate(&mut self, moves: &mut [RootMove], mut trend: Trend) -> Searched<()> {
+        let (limits, wanted) = (&self.task.limits, self.lines.wanted());
+        let mut siege = (self.mates.is_some() && self.evaluation == Evaluation::Full).then(Siege::default);
+        let (stored_depth, last_depth) = (self.lines.depth(), limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH));
+        // Up to a stored depth, the iterations only fill the tables for those beyond it.
+        for depth in (1..=last_depth).filter(|_| last_depth > stored_depth) {
+            (self.root_depth, self.deepest_ply) = (depth as i32, 0);
+            for done in 0..wanted {
+                self.aspirate(top_tier(&mut moves[done..]), done)?;
+            }
+            moves[..wanted].sort_by_key(RootMove::rank);
+            self.lines.finish_iteration(moves[..wanted].iter().filter_map(|root| root.line.clone()).collect());
+            if depth > stored_depth {
+                self.keep_lines();
+                self.report();
+            }
+            let best = self.lines.best().swap_remove(0);
+            if let Some(siege) = &mut siege {
+                self.besiege(siege, &best, &Vec::from_iter(moves.iter().map(|root| root.mv)))?;
+            }
+            trend.note(best);
+            if self.is_mate_settled() || self.has_used_its_time(top_tier(moves), &trend) {
+                return Ok(());
+            }
         }
+        let may_shorten = limits.depth.is_none() && limits.clock.is_none() && self.lines.best()[0].is_whole_mate();
+        if may_shorten || limits.mate.is_some() {
+            self.finish_mates();
+        }
+        Ok(())
+    }
+
+    /// Whether another iteration is not worth its time on the clock.
+    fn has_used_its_time(&mut self, moves: &[RootMove], trend: &Trend) -> bool {
         let Some(soft) = self.budget.soft else { return false };
+        let score = *trend.scores.last().expect("an iteration has finished");
         let is_settled = self.root_depth >= SETTLED_DEPTH;
-        let is_clear = moves.len() == 1 && is_settled
-            || score.plies_to_mate().is_some_and(|plies| self.root_depth >= 2 * plies as i32 + MATE_CONFIRMATION_DEPTH);
+        let is_shortest = |plies: usize| {
+            self.mates.as_ref().is_some_and(Mates::is_done)
+                || self.root_depth >= 2 * plies as i32 + MATE_CONFIRMATION_DEPTH
+        };
+        let is_clear = moves.len() == 1 && is_settled || score.plies_to_mate().is_some_and(is_shortest);
         let earlier = trend.scores[trend.scores.len().saturating_sub(4)];
         let difficulty = Difficulty {
             best_move_effort: moves[0].nodes as f64 / self.nodes.max(1) as f64,
@@ -76,12 +102,18 @@ impl<S: Simd> Search<'_, S> {
             score_drop: ((earlier - score) + (trend.scores[0] - score)) / 2,
         };
         let factor = if is_settled { difficulty.time_factor(&self.params) } else { 1.0 };
-        // Thinking on the opponent's time counts as thinking.
-        let thought = self.task.started.elapsed().max(self.task.control.time_used().unwrap_or_default());
-        let is_enough = is_clear || thought.as_secs_f64() >= soft.as_secs_f64() * factor;
+        let is_enough = is_clear || self.time_thought().as_secs_f64() >= soft.as_secs_f64() * factor;
         let is_pondering = self.task.control.time_used().is_none();
         self.has_pondered_enough = is_enough && is_pondering;
         is_enough && !is_pondering
+    }
+
+    /// Thinking on the opponent's time counts as thinking.
+    fn time_thought(&mut self) -> Duration {
+        match self.params.nodes_per_second() {
+            0 => self.task.started.elapsed().max(self.task.control.time_used().unwrap_or_default()),
+            rate => Duration::from_secs_f64(self.publish_nodes() as f64 / f64::from(rate)),
+        }
     }
 }
 
@@ -89,21 +121,4 @@ impl<S: Simd> Search<'_, S> {
 fn top_tier(moves: &mut [RootMove]) -> &mut [RootMove] {
     let count = moves.iter().take_while(|root| root.tier == moves[0].tier).count();
     &mut moves[..count]
-}
-
-/// Pruning can hide a mate that a shallower iteration proved. The proof still stands.
-fn forgets_mate(earlier: &Variation, later: &Variation) -> bool {
-    earlier.score.is_win() && later.score < earlier.score
-}
-
-/// Takes over what a broken-off iteration has shown about the best move. A loss is not shown until all moves have lost.
-fn salvage(moves: &[RootMove], depth: u32, lines: &mut Vec<Variation>) {
-    if let ([earlier], Some(later)) = (&lines[..], &moves[0].line)
-        && later.depth == depth
-        && !later.score.is_loss()
-        && !forgets_mate(earlier, later)
-        && (later.bound == Bound::Exact || later.moves[0] != earlier.moves[0])
-    {
-        *lines = vec![later.clone()];
-    }
 }

@@ -5,11 +5,12 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use fearless_simd::Simd;
 
 use super::node::Node;
-use super::state::{Search, Searched};
-use super::table::{Bound, Finding};
+use super::state::Search;
+use super::table::Finding;
 use super::window::Window;
 use crate::chess::Move;
-use crate::eval::Score;
+use crate::eval::{Bound, Score};
+use crate::interrupted::Searched;
 
 impl<S: Simd> Search<'_, S> {
     /// The plies to add to the table's move, or a score that ends the node.

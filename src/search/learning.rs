@@ -7,8 +7,8 @@ use super::history::QuietKey;
 use super::moves::Candidate;
 use super::node::{Best, Node};
 use super::state::Search;
-use super::table::Bound;
 use crate::chess::Move;
+use crate::eval::Bound;
 
 /// Later failures say little, as those moves were ordered last anyway.
 const FAILURES_KEPT: usize = 32;
@@ -115,7 +115,7 @@ impl<S: Simd> Search<'_, S> {
     /// Moves the static score of similar positions towards the result, where that shows it to be off.
     #[inline(always)]
     pub fn learn_correction(&mut self, node: &Node<'_>, best: Best) {
-        let Some(standing) = node.standing else { return };
+        let (Some(standing), None) = (node.standing, self.breakthrough_bar) else { return };
         let bound = Bound::of(best.score, node.window.alpha, node.window.beta);
         if bound.settles(best.score, standing.corrected) && !best.mv.is_some_and(|mv| node.position.is_noisy(mv)) {
             let recent = self.stack.recent_moves(node.ply);

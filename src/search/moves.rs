@@ -8,10 +8,12 @@ use super::history::QuietKey;
 use super::learning::Failures;
 use super::node::{Best, Node};
 use super::picker::{Picker, Wanted};
-use super::state::{Search, Searched};
+use super::state::Search;
 use super::window::Window;
+use super::zugzwang::is_near_stalemate;
 use crate::chess::{Move, Position};
 use crate::eval::Score;
+use crate::interrupted::Searched;
 
 /// A move that is up for search.
 pub struct Candidate {
@@ -32,6 +34,7 @@ impl<S: Simd> Search<'_, S> {
         let mut failures = Failures::default();
         let mut picker = Picker::new(node.entry.best_move, Wanted::All);
         let mut number = 0;
+        let is_desperate = window.alpha < Score::DRAW && is_near_stalemate(position);
         self.stack[ply + 2].cutoffs = 0;
 
         while let Some(mv) = picker.next(self, position, ply) {
@@ -40,7 +43,9 @@ impl<S: Simd> Search<'_, S> {
             }
             number += 1;
             let candidate = self.candidate(position, ply, mv, number);
-            let may_prune = !best.score.is_loss() && position.officers(position.turn()).any();
+            let may_prune = !best.score.is_loss()
+                && position.officers(position.turn()).any()
+                && !(is_desperate && position.checks_directly(mv));
             if may_prune && self.prune_move(node, &candidate, window.alpha, &mut picker) {
                 continue;
             }

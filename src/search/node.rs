@@ -6,11 +6,13 @@ use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 
 use super::standing::Standing;
-use super::state::{Search, Searched};
-use super::table::{Bound, Entry, Finding};
+use super::state::Search;
+use super::table::{Entry, Finding};
 use super::window::Window;
+use super::zugzwang::is_near_stalemate;
 use crate::chess::{Move, Position};
-use crate::eval::{MAX_PLY, Score};
+use crate::eval::{Bound, MAX_PLY, Score};
+use crate::interrupted::Searched;
 
 /// From this half-move clock on, the table's scores may overlook the fifty-move rule.
 const LAST_TRUSTED_CLOCK: u32 = 90;
@@ -86,6 +88,9 @@ impl<S: Simd> Search<'_, S> {
         if let Break(score) = self.arrive::<PV>(node) {
             return Ok(score);
         }
+        if let Some(score) = self.recall::<PV>(node) {
+            return Ok(score);
+        }
         if !PV && let Some(score) = self.table_cutoff(node) {
             return Ok(score);
         }
@@ -107,6 +112,7 @@ impl<S: Simd> Search<'_, S> {
         if node.excluded.is_none() {
             self.learn_correction(node, best);
             self.store(node, best, node.depth);
+            self.keep(node, best);
         }
         Ok(best.score)
     }
@@ -122,7 +128,8 @@ impl<S: Simd> Search<'_, S> {
         if position.has_insufficient_material() || position.is_fifty_move_draw() || self.path.repeats(position) {
             return Break(draw);
         }
-        if ply >= MAX_PLY - 1 {
+        // Elsewhere a stalemate shows when the moves run out, but a guess often ends the node before that.
+        if ply >= MAX_PLY - 1 || is_near_stalemate(position) && !position.can_move() {
             return Break(draw);
         }
         // No result here can beat a mate that is already shorter.
@@ -135,7 +142,7 @@ impl<S: Simd> Search<'_, S> {
         if window.alpha >= window.beta {
             return Break(window.alpha);
         }
-        node.entry = self.table.probe(position, ply);
+        node.entry = self.table.probe(self.table_salt, position, ply);
         node.was_pv = PV || node.entry.was_pv;
         Continue(())
     }
@@ -167,6 +174,6 @@ impl<S: Simd> Search<'_, S> {
             evaluation: node.standing.map(|standing| standing.raw),
             was_pv: node.was_pv,
         };
-        self.table.store(node.position, node.ply, entry);
+        self.table.store(self.table_salt, node.position, node.ply, entry);
     }
 }

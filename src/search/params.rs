@@ -158,6 +158,8 @@ tunables! {
     time_stable_percent = 80 in 50..=100,
     time_trend_base_percent = 90 in 70..=110,
     time_trend_points = 66 in 20..=200,
+    // If set, the soft limit goes by nodes at this rate, so that load cannot disturb a tuning game.
+    nodes_per_second = 0 in 0..=10_000_000,
 }
 
 impl Params {

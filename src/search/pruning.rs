@@ -6,16 +6,18 @@ use super::moves::Candidate;
 use super::node::{Best, Node};
 use super::picker::{Picker, Wanted};
 use super::standing::Standing;
-use super::state::{Search, Searched};
+use super::state::Search;
 use super::window::Window;
+use super::zugzwang::has_few_safe_moves;
 use crate::eval::Score;
+use crate::interrupted::Searched;
 
 impl<S: Simd> Search<'_, S> {
     /// A score for a non-PV node without searching its moves in full, if one can be guessed safely enough.
     #[inline(always)]
     pub fn prune_node(&mut self, node: &Node<'_>) -> Searched<Option<Score>> {
         let Some(standing) = node.standing else { return Ok(None) };
-        if node.excluded.is_some() || node.window.beta.is_decisive() {
+        if node.excluded.is_some() || node.window.beta.is_decisive() || self.awaits_progress(node).is_some() {
             return Ok(None);
         }
         if let Some(score) = self.razor(node, standing)? {
@@ -69,7 +71,7 @@ impl<S: Simd> Search<'_, S> {
         let is_allowed = ply >= self.null_moves_from
             && self.stack.before(ply, 1).played.is_some()
             && position.officers(position.turn()).any();
-        if !is_promising || !is_allowed {
+        if !is_promising || !is_allowed || has_few_safe_moves(position) {
             return Ok(None);
         }
         let surplus_plies = (standing.estimate - window.beta) / params.margin(params.null_move_surplus_per_ply());
@@ -77,7 +79,10 @@ impl<S: Simd> Search<'_, S> {
             - params.null_move_reduction()
             - depth / params.null_move_depth_divisor()
             - surplus_plies.min(params.null_move_surplus_plies());
-        let needs_verifying = depth >= params.null_move_verification_depth() && self.null_moves_from == 0;
+        // A lone officer is often tied to its post, however many moves it has.
+        let is_doubtful = reduced > 0 && !position.officers(position.turn()).several();
+        let needs_verifying =
+            (is_doubtful || depth >= params.null_move_verification_depth()) && self.null_moves_from == 0;
 
         let score = -self.try_pass(
             position,

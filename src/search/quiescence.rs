@@ -8,10 +8,11 @@ use fearless_simd_macros::simd;
 use super::history::PieceTo;
 use super::node::{Best, Node};
 use super::picker::{Picker, Wanted};
-use super::state::{Search, Searched};
+use super::state::Search;
 use super::window::Window;
 use crate::chess::{Move, Position};
 use crate::eval::Score;
+use crate::interrupted::Searched;
 
 impl<S: Simd> Search<'_, S> {
     #[simd]

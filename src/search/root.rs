@@ -1,47 +1,22 @@
 //! One iteration at the root: its moves, and the aspiration window around the score expected.
 
 use std::cmp::Reverse;
-use std::time::Duration;
 
 use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 
+use super::lines::{Lines, Variation};
 use super::node::{Best, Node};
 use super::picker::{Picker, Wanted};
-use super::state::{Search, Searched};
-use super::table::Bound;
+use super::state::Search;
 use super::window::Window;
 use crate::chess::Move;
-use crate::eval::Score;
-
-/// Only a search that has run this long says which move it is on.
-const ANNOUNCE_MOVES_AFTER: Duration = Duration::from_secs(3);
-
-/// A line of play from the root, and its score.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Variation {
-    /// Never empty.
-    pub moves: Vec<Move>,
-    pub score: Score,
-    pub bound: Bound,
-    /// The iteration that found it.
-    pub depth: u32,
-    pub deepest_ply: u32,
-}
-
-/// News from a running search.
-pub enum Progress<'a> {
-    /// The best lines so far, best first.
-    Lines(&'a [Variation]),
-    /// The root move that an iteration has turned to, and its place from 1.
-    Searching { depth: u32, mv: Move, number: u32 },
-}
-
-pub type Observer<'a> = Option<&'a mut dyn FnMut(Progress<'_>)>;
+use crate::eval::{Bound, Score};
+use crate::interrupted::Searched;
 
 /// A move at the root, and how it has fared.
 pub struct RootMove {
-    mv: Move,
+    pub mv: Move,
     /// Its rank by the tablebases, which no score outweighs.
     pub tier: i32,
     /// What its latest search proved; none if that failed low.
@@ -58,11 +33,12 @@ impl RootMove {
 }
 
 impl<S: Simd> Search<'_, S> {
-    /// The moves to choose from, in the picker's order, and a line to fall back on if there is no time at all.
+    /// The moves to choose from, in the picker's order. The first is the line to fall back on if there is no time at all.
     #[simd]
-    pub fn list_root_moves(&mut self, simd: S) -> (Vec<RootMove>, Vec<Variation>) {
+    pub fn list_root_moves(&mut self, simd: S, favourite: Option<Move>) -> Vec<RootMove> {
         let position = self.task.game.position();
-        let mut picker = Picker::new(self.table.probe(position, 0).best_move, Wanted::All);
+        let mut picker =
+            Picker::new(favourite.or(self.table.probe(self.table_salt, position, 0).best_move), Wanted::All);
         let (allowed, ranking) = (self.task.limits.allowed_moves(position), &self.task.ranking);
         let mut moves: Vec<_> = std::iter::from_fn(|| picker.next(self, position, 0))
             .filter(|mv| allowed.contains(mv))
@@ -77,11 +53,12 @@ impl<S: Simd> Search<'_, S> {
         moves.sort_by_key(RootMove::rank);
         let score = self.evaluator.evaluate(simd, position);
         let fallback = Variation { moves: vec![moves[0].mv], score, bound: Bound::Exact, depth: 0, deepest_ply: 0 };
-        (moves, vec![fallback])
+        self.lines = Lines::new(fallback, self.task.lines.clamp(1, moves.len()));
+        moves
     }
 
     /// Brings the best of `moves` to their front, with an exact score. `done` better moves have been set aside.
-    pub fn aspirate(&mut self, moves: &mut [RootMove], done: usize, observer: &mut Observer<'_>) -> Searched<()> {
+    pub fn aspirate(&mut self, moves: &mut [RootMove], done: usize) -> Searched<()> {
         let params = self.params;
         let mut window = Window { alpha: -Score::INFINITE, beta: Score::INFINITE };
         let mut step = params.margin(params.aspiration_window());
@@ -92,12 +69,15 @@ impl<S: Simd> Search<'_, S> {
         let mut fail_highs = 0;
         loop {
             let depth = (self.root_depth - fail_highs).max(1);
-            let result = self.search_root(self.simd, moves, done, depth, window, observer);
+            let score = self.search_root(self.simd, moves, done, depth, window)?;
             moves.sort_by_key(RootMove::rank);
-            let score = result?;
             match Bound::of(score, window.alpha, window.beta) {
                 Bound::Exact => return Ok(()),
                 Bound::Upper => {
+                    self.principal.clear(1);
+                    let bound = self.variation(moves[0].mv, score, window);
+                    self.lines.fail_low(done, bound);
+                    self.report_soon();
                     window.beta = Score((window.alpha.0 + window.beta.0) / 2).max(window.alpha + 1);
                     window.alpha = (score - step).max(-Score::INFINITE);
                     fail_highs = 0;
@@ -119,24 +99,16 @@ impl<S: Simd> Search<'_, S> {
         done: usize,
         depth: i32,
         mut window: Window,
-        observer: &mut Observer<'_>,
     ) -> Searched {
         let mut node = Node::new(self.task.game.position(), 0, depth, window, false);
-        (node.entry, node.was_pv, node.improving) = (self.table.probe(node.position, 0), true, true);
+        (node.entry, node.was_pv, node.improving) = (self.table.probe(self.table_salt, node.position, 0), true, true);
         self.assess(&mut node);
         self.stack[2].cutoffs = 0;
-        let announces = self.task.started.elapsed() > ANNOUNCE_MOVES_AFTER;
         let mut best = Best { score: -Score::INFINITE, mv: None };
         moves[1..].iter_mut().for_each(|root| root.line = None);
 
         for (root, number) in moves.iter_mut().zip(1..) {
-            if announces && let Some(observer) = observer {
-                observer(Progress::Searching {
-                    depth: self.root_depth as u32,
-                    mv: root.mv,
-                    number: done as u32 + number,
-                });
-            }
+            self.announce_move(root.mv, done as u32 + number);
             let (candidate, nodes_before) = (self.candidate(node.position, 0, root.mv, number as i32), self.nodes);
             let score = self.search_move::<true>(&node, &candidate, 0, window, best.score)?;
             root.nodes += self.nodes - nodes_before;
@@ -146,15 +118,16 @@ impl<S: Simd> Search<'_, S> {
                 root.average = Some(average.map_or(score, |average| score.halfway_to(average)));
             }
             best.score = best.score.max(score);
-            if score > window.alpha {
+            if let Some(line) = &root.line {
                 (best.mv, window.alpha) = (Some(root.mv), score);
+                self.lines.propose(done, line.clone());
+                self.report_soon();
             }
             if score >= window.beta {
                 break;
             }
         }
-        // The best of only some moves is not the position's value.
-        if done == 0 && self.task.limits.moves.is_empty() && self.task.ranking.moves.is_empty() {
+        if done == 0 && self.task.is_unrestricted() {
             self.store(&node, best, depth);
         }
         Ok(best.score)

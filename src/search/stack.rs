@@ -92,6 +92,10 @@ impl PrincipalLines {
         line.extend(continuation.iter().copied());
     }
 
+    pub fn set(&mut self, ply: usize, moves: &[Move]) {
+        self.0[ply] = moves.iter().copied().take(MAX_PLY - ply).collect();
+    }
+
     pub fn at_root(&self) -> &[Move] {
         &self.0[0]
     }

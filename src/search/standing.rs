@@ -2,6 +2,7 @@
 
 use fearless_simd::Simd;
 
+use super::fortress::without_progress;
 use super::node::Node;
 use super::state::Search;
 use super::table::{Entry, Finding};
@@ -44,7 +45,12 @@ impl<S: Simd> Search<'_, S> {
             raw
         } else {
             let raw = self.evaluator.evaluate(self.simd, position);
-            self.table.store(position, node.ply, Entry { evaluation: Some(raw), was_pv: node.was_pv, ..node.entry });
+            self.table.store(
+                self.table_salt,
+                position,
+                node.ply,
+                Entry { evaluation: Some(raw), was_pv: node.was_pv, ..node.entry },
+            );
             raw
         };
         let (correction, corrected) = match self.evaluation {
@@ -56,6 +62,7 @@ impl<S: Simd> Search<'_, S> {
                 (correction, Score(raw.0 * (DAMPING_SPAN - clock) / DAMPING_SPAN + correction).clamp_to_evaluation())
             }
         };
+        let corrected = self.awaits_progress(node).map_or(corrected, |bar| without_progress(corrected, bar));
         let estimate = match node.entry.finding {
             Some(Finding { score, bound, .. }) if !score.is_decisive() && bound.settles(score, corrected) => score,
             _ => corrected,

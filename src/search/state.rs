@@ -8,26 +8,35 @@ use fearless_simd_macros::simd;
 use super::clock::Budget;
 use super::correction::Corrections;
 use super::history::{History, PieceTo, QuietKey};
+use super::lines::Lines;
+use super::mates::Mates;
+use super::news::{Observer, Reporter};
 use super::repetition::Path;
 use super::stack::{PrincipalLines, Stack};
+use super::stored::Memory;
 use super::{Params, Table, Task, Worker};
-use crate::chess::{Move, Position};
+use crate::chess::{Key, Move, Position};
 use crate::eval::{Evaluation, Evaluator, Score};
+use crate::interrupted::{Interrupted, Searched};
+use crate::mate::Prover;
 
 /// The nodes between two looks at the clock and the stop signals: about a third of a millisecond.
 const NODES_PER_POLL: u64 = 1024;
 
-/// The search was told to stop. Passing this up with `?` keeps half-searched scores out of every table.
-pub struct Interrupted;
-
-/// A score, unless the search was interrupted.
-pub type Searched<T = Score> = Result<T, Interrupted>;
+/// What only the main thread of a search has.
+pub struct Lead<'a> {
+    pub observer: Observer<'a>,
+    pub prover: Option<&'a mut Prover>,
+}
 
 /// One thread's search. The other modules each add their steps to it.
 pub struct Search<'a, S: Simd> {
     pub simd: S,
     pub task: &'a Task,
     pub table: &'a Table,
+    pub table_salt: Key,
+    /// During a breakthrough test, the lead that it asks for.
+    pub breakthrough_bar: Option<i32>,
     pub params: Params,
     pub evaluation: Evaluation,
     pub evaluator: &'a mut Evaluator,
@@ -37,6 +46,11 @@ pub struct Search<'a, S: Simd> {
     pub stack: Stack,
     pub path: Path,
     pub budget: Budget,
+    pub lines: Lines,
+    pub memory: Option<Memory<'a>>,
+    /// Only the main thread has these two.
+    pub reporter: Option<Reporter<'a>>,
+    pub mates: Option<Mates<'a>>,
     /// The tablebases are asked about positions with at most this many men.
     pub tablebase_men: u32,
     /// How often they have been asked, with or without success.
@@ -47,6 +61,7 @@ pub struct Search<'a, S: Simd> {
     pub deepest_ply: usize,
     /// Null moves are banned before this ply while one is being verified.
     pub null_moves_from: usize,
+    /// Without the prover's.
     pub nodes: u64,
     published_nodes: u64,
     next_poll: u64,
@@ -62,13 +77,17 @@ impl<S: Simd> ExtractToken for Search<'_, S> {
 }
 
 impl<'a, S: Simd> Search<'a, S> {
-    pub fn new(simd: S, worker: &'a mut Worker, task: &'a Task, is_main: bool) -> Self {
+    pub fn new(simd: S, worker: &'a mut Worker, task: &'a Task, lead: Option<Lead<'a>>) -> Self {
         worker.evaluator.reset();
         let budget = Budget::new(&task.limits, task.overhead, &task.params);
+        let (observer, prover) = lead.map(|lead| (lead.observer, lead.prover)).unzip();
+        let follows_a_mate = worker.last_score.is_some_and(|score| score.plies_to_mate().is_some());
         Self {
             simd,
             task,
             table: &task.table,
+            table_salt: Key::default(),
+            breakthrough_bar: None,
             params: task.params,
             evaluation: worker.evaluation,
             evaluator: &mut worker.evaluator,
@@ -78,7 +97,11 @@ impl<'a, S: Simd> Search<'a, S> {
             stack: Stack::default(),
             path: Path::new(&task.game),
             // Helpers mind the hard limit too, since on a crowded machine the main thread may not get its turn in time.
-            budget: Budget { soft: budget.soft.filter(|_| is_main), ..budget },
+            budget: Budget { soft: budget.soft.filter(|_| observer.is_some()), ..budget },
+            lines: Lines::default(),
+            memory: task.store.as_ref().map(|store| Memory::new(store, task.game.repeated_keys().next().is_some())),
+            reporter: observer.map(Reporter::new),
+            mates: prover.flatten().map(|prover| Mates::new(prover, task, follows_a_mate)),
             // Where the root's ranks see to the result, the search is free to look for the mate.
             tablebase_men: if task.ranking.makes_progress { 0 } else { task.probing.reach() },
             lookups: 0,
@@ -88,8 +111,13 @@ impl<'a, S: Simd> Search<'a, S> {
             null_moves_from: 0,
             nodes: 0,
             published_nodes: 0,
-            next_poll: task.limits.nodes.unwrap_or(u64::MAX).min(NODES_PER_POLL),
+            next_poll: 0,
         }
+    }
+
+    /// Lets the search run for a while, however little time there is, but not past the node limit.
+    pub fn schedule_poll(&mut self) {
+        self.next_poll = self.nodes + self.nodes_left().min(NODES_PER_POLL);
     }
 
     /// What a draw is worth to the side that moves at `ply`.
@@ -153,19 +181,27 @@ impl<'a, S: Simd> Search<'a, S> {
 
     /// Adds this thread's new nodes to the task's count, and returns that.
     pub fn publish_nodes(&mut self) -> u64 {
-        let new = self.nodes - std::mem::replace(&mut self.published_nodes, self.nodes);
-        self.task.nodes.fetch_add(new, Relaxed) + new
+        self.task.add_nodes(self.nodes - std::mem::replace(&mut self.published_nodes, self.nodes))
     }
 
-    /// Checks every reason to stop, and decides when to check again.
-    #[cold]
-    pub fn poll(&mut self) -> Searched<()> {
+    pub fn nodes_left(&mut self) -> u64 {
+        self.task.limits.nodes.unwrap_or(u64::MAX).saturating_sub(self.publish_nodes())
+    }
+
+    /// Whether a limit is reached, or somebody wants the search to end.
+    pub fn must_stop(&mut self) -> bool {
         let task = self.task;
-        let nodes_left = task.limits.nodes.unwrap_or(u64::MAX).saturating_sub(self.publish_nodes());
-        self.next_poll = self.nodes + nodes_left.min(NODES_PER_POLL);
         let is_over = |used| self.has_pondered_enough || self.budget.hard.is_some_and(|hard| used >= hard);
         let is_out_of_time = task.control.time_used().is_some_and(is_over);
-        let must_stop = nodes_left == 0 || is_out_of_time || task.control.is_stopped() || task.finished.load(Relaxed);
-        if must_stop { Err(Interrupted) } else { Ok(()) }
+        is_out_of_time || self.nodes_left() == 0 || task.control.is_stopped() || task.finished.load(Relaxed)
+    }
+
+    /// Does what is due now and then, and checks every reason to stop.
+    #[cold]
+    pub fn poll(&mut self) -> Searched<()> {
+        self.hunt_mates();
+        self.report_if_due();
+        self.schedule_poll();
+        if self.must_stop() || self.is_mate_settled() { Err(Interrupted) } else { Ok(()) }
     }
 }

@@ -10,7 +10,7 @@ use std::{io, thread};
 use bytemuck::{Pod, Zeroable};
 
 use crate::chess::{Key, Move, Position};
-use crate::eval::Score;
+use crate::eval::{Bound, Score};
 use crate::platform::{LargeSlice, prefetch};
 
 const SLOTS: usize = 3;
@@ -23,35 +23,6 @@ const REPLACEMENT_SLACK: i32 = 4;
 const NO_EVALUATION: i16 = i16::MIN;
 /// One thread clears this many buckets in a few milliseconds.
 const BUCKETS_PER_CLEARER: usize = 1 << 21;
-
-/// How a score relates to the true value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Bound {
-    /// The true value is at least the score.
-    Lower = 1,
-    /// The true value is at most the score.
-    Upper = 2,
-    /// The score is the true value.
-    Exact = 3,
-}
-
-impl Bound {
-    /// The kind of a result that a search with this window gave.
-    #[inline(always)]
-    pub(super) fn of(score: Score, alpha: Score, beta: Score) -> Self {
-        match () {
-            () if score >= beta => Self::Lower,
-            () if score <= alpha => Self::Upper,
-            () => Self::Exact,
-        }
-    }
-
-    /// Whether a score with this bound shows that the true value lies on the same side of `threshold`.
-    #[inline(always)]
-    pub(super) fn settles(self, score: Score, threshold: Score) -> bool {
-        self as u8 & if score >= threshold { Self::Lower } else { Self::Upper } as u8 != 0
-    }
-}
 
 /// What an earlier search found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -169,10 +140,10 @@ impl Table {
         prefetch(self.bucket(key ^ Key::clock(halfmove_clock)));
     }
 
-    /// What is known of `position`, which lies `ply` plies from the root.
+    /// What is known of `position`, which lies `ply` plies from the root. Each `salt` has entries of its own.
     #[inline(always)]
-    pub(super) fn probe(&self, position: &Position, ply: usize) -> Entry {
-        let key = key_of(position);
+    pub(super) fn probe(&self, salt: Key, position: &Position, ply: usize) -> Entry {
+        let key = key_of(position) ^ salt;
         let bucket = self.bucket(key);
         let Some(packed) = bucket.find(key).map(|slot| bucket.read(slot)).filter(|packed| packed.depth > 0) else {
             return Entry::default();
@@ -194,8 +165,8 @@ impl Table {
 
     /// Records `entry`, unless the table knows better. Mates are stored by their distance from this position.
     #[inline(always)]
-    pub(super) fn store(&self, position: &Position, ply: usize, entry: Entry) {
-        let key = key_of(position);
+    pub(super) fn store(&self, salt: Key, position: &Position, ply: usize, entry: Entry) {
+        let key = key_of(position) ^ salt;
         let bucket = self.bucket(key);
         let (score, bound, depth) =
             entry.finding.map_or((Score::DRAW, 0, 0), |found| (found.score, found.bound as u8, found.depth));
@@ -246,20 +217,20 @@ mod tests {
     #[test]
     fn a_mate_keeps_its_distance_from_the_position() {
         let (table, position) = (Table::new(1024, None).unwrap(), Position::default());
-        assert_eq!(table.probe(&position, 0), Entry::default());
-        table.store(&position, 4, entry(Score::mating_at(9), 5, None));
-        assert_eq!(table.probe(&position, 10), entry(Score::mating_at(15), 5, None));
+        assert_eq!(table.probe(Key(0), &position, 0), Entry::default());
+        table.store(Key(0), &position, 4, entry(Score::mating_at(9), 5, None));
+        assert_eq!(table.probe(Key(0), &position, 10), entry(Score::mating_at(15), 5, None));
     }
 
     #[test]
     fn a_much_shallower_result_gives_only_its_move() {
         let (table, position) = (Table::new(1024, None).unwrap(), Position::default());
         let mv = position.legal_moves().first().copied();
-        table.store(&position, 0, entry(Score(50), 20, None));
-        table.store(&position, 0, entry(Score(90), 2, mv));
-        assert_eq!(table.probe(&position, 0), entry(Score(50), 20, mv));
+        table.store(Key(0), &position, 0, entry(Score(50), 20, None));
+        table.store(Key(0), &position, 0, entry(Score(90), 2, mv));
+        assert_eq!(table.probe(Key(0), &position, 0), entry(Score(50), 20, mv));
         table.age();
-        table.store(&position, 0, entry(Score(90), 2, None));
-        assert_eq!(table.probe(&position, 0), entry(Score(90), 2, mv));
+        table.store(Key(0), &position, 0, entry(Score(90), 2, None));
+        assert_eq!(table.probe(Key(0), &position, 0), entry(Score(90), 2, mv));
     }
 }

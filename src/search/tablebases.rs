@@ -8,8 +8,8 @@ use fearless_simd::Simd;
 
 use super::node::Node;
 use super::state::Search;
-use super::table::{Bound, Entry, Finding};
-use crate::eval::Score;
+use super::table::{Entry, Finding};
+use crate::eval::{Bound, Score};
 use crate::tablebase;
 
 /// A result from the tablebases is stored as this much deeper than its node, so that it is seldom looked up again.
@@ -39,7 +39,12 @@ impl<S: Simd> Search<'_, S> {
         {
             if bound.settles(score, node.window.beta) && (bound != Bound::Upper || score <= node.window.alpha) {
                 let finding = Some(Finding { score, bound, depth: node.depth + EXTRA_DEPTH });
-                self.table.store(node.position, node.ply, Entry { finding, was_pv: node.was_pv, ..node.entry });
+                self.table.store(
+                    self.table_salt,
+                    node.position,
+                    node.ply,
+                    Entry { finding, was_pv: node.was_pv, ..node.entry },
+                );
                 return Break(score);
             }
             if bound == Bound::Upper {

@@ -6,7 +6,7 @@ use super::correction::Corrections;
 use super::history::History;
 use super::stack::PrincipalLines;
 use super::state::Search;
-use super::{Progress, Task, Variation};
+use super::{Lead, Task, Variation};
 use crate::eval::nnue::Network;
 use crate::eval::{Evaluation, Evaluator, Score};
 
@@ -17,7 +17,7 @@ pub struct Worker {
     pub(super) history: Box<History>,
     pub(super) corrections: Box<Corrections>,
     pub(super) principal: PrincipalLines,
-    last_score: Option<Score>,
+    pub(super) last_score: Option<Score>,
 }
 
 impl Worker {
@@ -39,12 +39,11 @@ impl Worker {
         self.last_score = None;
     }
 
-    /// The best lines, best first. The root must have a move. The thread with an `observer` also decides when to stop.
-    pub fn search(&mut self, task: &Task, observer: Option<&mut dyn FnMut(Progress<'_>)>) -> Vec<Variation> {
+    /// The best lines, best first. The root must have a move. The thread with the `lead` also decides when to stop.
+    pub fn search<'a>(&mut self, task: &Task, lead: Option<Lead<'a>>) -> Vec<Variation> {
         let last_score = self.last_score;
-        let lines = dispatch!(task.cpu.token(), simd => {
-            Search::new(simd, self, task, observer.is_some()).deepen(last_score, observer)
-        });
+        let lead = lead.map(|lead| Lead { observer: lead.observer, prover: lead.prover });
+        let lines = dispatch!(task.cpu.token(), simd => Search::new(simd, self, task, lead).deepen(last_score));
         self.last_score = Some(lines[0].score);
         lines
     }

@@ -16,6 +16,8 @@ pub struct RankedMove {
     pub rank: i32,
     /// 1 for a win, 0 for a draw and -1 for a loss.
     pub result: i32,
+    /// Counted from before the move. None without the DTZ tables.
+    pub dtz: Option<i32>,
 }
 
 /// Every move of a position, or none if it is not in the tables.
@@ -66,7 +68,7 @@ fn rank(game: &mut Game, mv: Move, probing: &Probing, by_distance: bool, has_rep
         -1 => (-2 * DECIDED, -1),
         _ => (0, 0),
     };
-    Some(RankedMove { mv, rank, result })
+    Some(RankedMove { mv, rank, result, dtz: by_distance.then_some(distance) })
 }
 
 /// The DTZ of the move that has just been played, counted from before it.

@@ -82,6 +82,7 @@ fn engine_options(defaults: &Options) -> Table {
                 to.engine.move_overhead = Duration::from_millis(milliseconds as u64);
             }),
         ),
+        ("Analysis File", Path(|path| Ok(change(|to| to.analysis_file = path)))),
         (
             "Evaluation",
             Combo(&["Full", "Material"], |to, choice| {

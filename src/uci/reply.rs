@@ -7,9 +7,8 @@ use super::options;
 use super::settings::Settings;
 use crate::chess::Variant;
 use crate::engine::{Line, Report};
-use crate::eval::{Chances, Verdict};
+use crate::eval::{Bound, Chances, Verdict};
 use crate::notation::lan::Lan;
-use crate::search::Bound;
 
 /// Up to this depth every iteration is printed. Beyond it a solved position can run through hundreds in no time.
 const ALWAYS_PRINTED_DEPTH: u32 = 30;
@@ -42,21 +41,28 @@ pub fn info(report: &Report, settings: &Settings) -> impl Iterator<Item = String
             return format!("info depth 0 {}", score(line, settings));
         }
         let mut text = format!(
-            "info depth {} seldepth {} multipv {rank} {} nodes {} nps {} hashfull {} tbhits {} time {} pv",
+            "info depth {} seldepth {} multipv {rank} {} {} pv",
             line.depth,
             line.selective_depth,
             score(line, settings),
-            report.nodes,
-            report.nodes_per_second(),
-            report.table_fullness,
-            report.tablebase_hits,
-            report.elapsed.as_millis(),
+            counts(report),
         );
         for &mv in &line.moves {
             let _ = write!(text, " {}", Lan(mv, settings.variant));
         }
         text
     })
+}
+
+/// The `info` line of a report whose lines of play have been printed already.
+pub fn pulse(report: &Report) -> String {
+    format!("info {}", counts(report))
+}
+
+fn counts(report: &Report) -> String {
+    let Report { nodes, table_fullness, tablebase_hits, elapsed, .. } = report;
+    let (rate, time) = (report.nodes_per_second(), elapsed.as_millis());
+    format!("nodes {nodes} nps {rate} hashfull {table_fullness} tbhits {tablebase_hits} time {time}")
 }
 
 fn score(line: &Line, settings: &Settings) -> String {
@@ -90,7 +96,7 @@ pub fn best_move(report: &Report, variant: Variant) -> String {
 pub fn is_worth_printing(report: &Report, printed: Option<&Report>) -> bool {
     report.lines[0].depth <= ALWAYS_PRINTED_DEPTH
         || printed.is_none_or(|printed| {
-            printed.lines[0].verdict != report.lines[0].verdict
-                || report.elapsed >= printed.elapsed + PAUSE_BETWEEN_DEEP_REPORTS
+            let gist = |report: &Report| (report.lines[0].verdict, report.lines[0].bound, report.best_move());
+            gist(printed) != gist(report) || report.elapsed >= printed.elapsed + PAUSE_BETWEEN_DEEP_REPORTS
         })
 }

@@ -11,6 +11,7 @@ use crate::chess::{Game, perft_until};
 use crate::engine::{Engine, Event, Report};
 use crate::notation::lan::Lan;
 use crate::search::{Control, Limits};
+use crate::store::Store;
 
 pub enum Job {
     Ready,
@@ -110,7 +111,8 @@ impl<'a, 'w> Session<'a, 'w> {
         settings.tablebase_notice.take().into_iter().for_each(|notice| output.notice(notice));
         // Bots name a folder that is seldom there, so this is no error.
         settings.engine.probing.tables.take_errors().into_iter().for_each(|error| output.notice(error));
-        settings.book_error.take().into_iter().for_each(|error| output.error(error));
+        settings.book_error.take().into_iter().chain(settings.store_error.take()).for_each(|error| output.error(error));
+        settings.engine.store.iter().flat_map(Store::take_errors).for_each(|error| output.error(error));
     }
 
     fn search(&mut self, game: &Game, limits: &Limits, control: &Control, is_analysis: bool) -> Report {
@@ -118,6 +120,9 @@ impl<'a, 'w> Session<'a, 'w> {
         let mut printed: Option<Report> = None;
         let observer = |event: Event<'_>| {
             match event {
+                Event::Report(report) if printed.as_ref().is_some_and(|printed| printed.lines == report.lines) => {
+                    output.line(reply::pulse(report));
+                }
                 Event::Report(report) if reply::is_worth_printing(report, printed.as_ref()) => {
                     output.lines(reply::info(report, settings));
                     printed = Some(report.clone());

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use crate::book::Book;
 use crate::chess::Variant;
 use crate::engine::{Level, Options};
+use crate::store::Store;
 use crate::tablebase::Tablebases;
 
 /// All that options can change in a session.
@@ -16,12 +17,14 @@ pub struct Settings {
     pub is_analysing: bool,
     /// A list of folders, separated as in the variable `PATH`.
     pub syzygy_path: Option<PathBuf>,
+    pub analysis_file: Option<PathBuf>,
     pub own_book: bool,
     pub book_file: Option<PathBuf>,
     pub strength: Strength,
     /// These wait for the next search, since some clients break on an `info string` while they set options.
     pub tablebase_notice: Option<String>,
     pub book_error: Option<String>,
+    pub store_error: Option<String>,
 }
 
 /// The two ways in which clients ask for a level. The rating has the last word.
@@ -50,6 +53,11 @@ impl Settings {
         }
         if (self.own_book, &self.book_file) != (old.own_book, &old.book_file) {
             self.open_book();
+        }
+        if self.analysis_file != old.analysis_file {
+            let store = self.analysis_file.as_ref().map(Store::open).transpose();
+            self.store_error = store.as_ref().err().map(ToString::to_string);
+            self.engine.store = store.unwrap_or_default();
         }
     }
 

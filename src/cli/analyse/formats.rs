@@ -12,9 +12,9 @@ use crate::notation::lan::Lan;
 use crate::notation::san;
 use crate::{Bound, Line, Verdict};
 
-const CSV_COLUMNS: [&str; 17] = [
+const CSV_COLUMNS: [&str; 18] = [
     "line", "id", "fen", "multipv", "bestmove", "san", "cp", "mate", "win", "draw", "loss", "depth", "nodes", "pv",
-    "outcome", "solved", "error",
+    "outcome", "solved", "error", "dtz",
 ];
 /// The EPD standard's `ce` for a mate on the board.
 const EPD_MATE: i32 = 32_767;
@@ -76,7 +76,7 @@ impl Printer {
                 Bound::Upper => "upper",
             };
             json!({
-                "multipv": rank, "depth": line.depth, "cp": cp, "mate": mate, "bound": bound,
+                "multipv": rank, "depth": line.depth, "cp": cp, "mate": mate, "bound": bound, "dtz": line.dtz,
                 "win": line.chances.win, "draw": line.chances.draw, "loss": line.chances.loss,
                 "pv": Vec::from_iter(line.moves.iter().map(uci)), "san": san::each(position, &line.moves),
             })

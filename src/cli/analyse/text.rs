@@ -9,7 +9,16 @@ use crate::{Chances, Line, Report, Verdict};
 const THREAT_PLIES: usize = 5;
 
 fn for_white(position: &Position, line: &Line) -> (Verdict, Chances) {
-    if position.turn() == Color::White { (line.verdict, line.chances) } else { (-line.verdict, -line.chances) }
+    (
+        line.verdict.for_white(position.turn()),
+        if position.turn() == Color::White { line.chances } else { -line.chances },
+    )
+}
+
+/// A line's moves, after what the tablebases say of the first.
+fn moves(position: &Position, line: &Line) -> String {
+    let dtz = line.dtz.filter(|&plies| plies != 0).map(|plies| format!("DTZ {:<3} ", plies.abs()));
+    dtz.unwrap_or_default() + &san::numbered(position, &line.moves)
 }
 
 pub fn heading(game: &Game) -> Vec<String> {
@@ -30,13 +39,7 @@ pub fn table(position: &Position, report: &Report) -> Vec<String> {
     rows.extend(report.lines.iter().map(|line| {
         let (verdict, Chances { win, draw, loss }) = for_white(position, line);
         let percent = |thousandths: u32| format!("{:>5.0}%", f64::from(thousandths) / 10.0);
-        format!(
-            "{verdict:>7} {}{}{}  {}",
-            percent(win),
-            percent(draw),
-            percent(loss),
-            san::numbered(position, &line.moves)
-        )
+        format!("{verdict:>7} {}{}{}  {}", percent(win), percent(draw), percent(loss), moves(position, line))
     }));
     rows
 }
@@ -55,7 +58,11 @@ pub fn conclusion(answer: &Answer, threat: Option<&Line>) -> Vec<String> {
         None => format!("{} threatens neither mate nor material", !position.turn()),
     };
     let material = format!("Material {:+} ({white} against {black}), total {total}", white - black);
-    [String::new(), material, threat].into_iter().chain(test_result(answer)).collect()
+    [String::new(), material, threat].into_iter().chain(missing_mate(answer)).chain(test_result(answer)).collect()
+}
+
+fn missing_mate(answer: &Answer) -> Option<String> {
+    answer.missing_mate.map(|moves| format!("no mate in {moves} found"))
 }
 
 fn test_result(answer: &Answer) -> Option<String> {
@@ -68,10 +75,16 @@ fn test_result(answer: &Answer) -> Option<String> {
 pub fn entry(answer: &Answer) -> Vec<String> {
     let position = &answer.record.position;
     let id = answer.record.operand("id").map(|id| printable(&id));
-    let facts =
-        [Some(position.to_string()), id, answer.outcome.map(|outcome| outcome.to_string()), test_result(answer)];
-    let lines = answer.report.lines.iter().filter(|line| !line.moves.is_empty()).map(|line| {
-        format!("{:>8}  depth {:<2}  {}", for_white(position, line).0, line.depth, san::numbered(position, &line.moves))
-    });
+    let facts = [
+        Some(position.to_string()),
+        id,
+        answer.outcome.map(|outcome| outcome.to_string()),
+        missing_mate(answer),
+        test_result(answer),
+    ];
+    let lines =
+        answer.report.lines.iter().filter(|line| !line.moves.is_empty()).map(|line| {
+            format!("{:>8}  depth {:<2}  {}", for_white(position, line).0, line.depth, moves(position, line))
+        });
     [facts.into_iter().flatten().collect::<Vec<_>>().join("  ")].into_iter().chain(lines).collect()
 }

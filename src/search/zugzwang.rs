@@ -1,0 +1,38 @@
+//! Where having to move may be the whole trouble, so that the usual guesses fail: zugzwang and stalemate.
+
+use crate::chess::{Bitboard, Color, Position, Role, attacks};
+
+/// With more officers than this, there is always a move to spare.
+const FEW_OFFICERS: u32 = 2;
+const FEW_SAFE_MOVES: u32 = 5;
+
+#[inline(always)]
+fn pawn_pushes(position: &Position) -> Bitboard {
+    let step = if position.turn() == Color::White { 8 } else { -8 };
+    position.men(position.turn(), Role::Pawn).offset(step) & !position.occupied()
+}
+
+/// Whether the side to move has so few moves that lose no man at once that all of them may be bad.
+#[inline(always)]
+pub fn has_few_safe_moves(position: &Position) -> bool {
+    let (officers, occupied) = (position.officers(position.turn()), position.occupied());
+    if officers.len() > FEW_OFFICERS {
+        return false;
+    }
+    let safe = !occupied & !position.threats().by_all;
+    let mut moves = position.flights().len() + pawn_pushes(position).len();
+    for from in officers {
+        let piece = position.piece_at(from).expect("an officer stands there");
+        moves += (attacks::of(piece, from, occupied) & safe).len();
+    }
+    moves <= FEW_SAFE_MOVES
+}
+
+/// Whether the side to move would be stalemated but for a few officers, which it may then want to give away.
+#[inline(always)]
+pub fn is_near_stalemate(position: &Position) -> bool {
+    position.flights().is_empty()
+        && position.officers(position.turn()).len() <= FEW_OFFICERS
+        && pawn_pushes(position).is_empty()
+        && !position.in_check()
+}
