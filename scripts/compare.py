@@ -4,7 +4,8 @@
 elo       a match, through match.py
 search    nodes a second
 perft     leaves a second, also against three crates
-mates     the shortest mates that `go mate` finds
+mates     the shortest mates that an ordinary search finds, and that `go mate` finds
+suites    the test positions solved
 latency   launch to first move, peak memory, and the answer to `stop`
 size      the size of the program
 threads   nodes a second on two threads, against one thread and against two processes
@@ -25,12 +26,12 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
-from typing import Self
 
 import chess
 import chess.engine
 import match
 from chart import Figure, draw
+from client import Engine
 
 PEERS_PACKAGE = Path(__file__).resolve().parent.parent / "benches/peers"
 CRATES = ("cozy-chess", "chess", "shakmaty")
@@ -47,31 +48,6 @@ BATCH_NODES = 1000
 MATE_MILLISECONDS = 100
 LONGEST_MATE = 12
 EVERY_NTH_MATE = 10
-
-
-class Engine:
-    """A UCI engine, driven with as little overhead as Python allows."""
-
-    def __init__(self, command: str) -> None:
-        self.process = subprocess.Popen([command], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
-
-    def __enter__(self) -> Self:
-        self.ask("uci\nisready", "readyok")
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.process.communicate("quit\n")
-
-    def ask(self, commands: str, last: str) -> str:
-        """Sends commands, and returns the output up to the line that starts with `last`."""
-        assert self.process.stdin and self.process.stdout
-        print(commands, file=self.process.stdin, flush=True)
-        lines = []
-        for line in self.process.stdout:
-            lines.append(line)
-            if line.startswith(last):
-                return "".join(lines)
-        raise EOFError(f"the engine ended before '{last}'")
 
 
 def timed(action: Callable[[], object]) -> tuple[float, object]:
@@ -121,9 +97,14 @@ def perft(args: argparse.Namespace) -> list[Figure]:
     return [report("Perft, million leaves a second", rates)]
 
 
-def search_rate(engine: Engine, fen: str, threads: int = 1) -> float:
+def search_afresh(engine: Engine, fen: str, go: str, threads: int = 1) -> str:
     engine.ask(f"setoption name Threads value {threads}\nucinewgame\nposition fen {fen}\nisready", "readyok")
-    return float(re.findall(r" nps (\d+)", engine.ask(f"go movetime {SEARCH_MILLISECONDS}", "bestmove"))[-1])
+    return engine.ask(go, "bestmove")
+
+
+def search_rate(engine: Engine, fen: str, threads: int = 1) -> float:
+    output = search_afresh(engine, fen, f"go movetime {SEARCH_MILLISECONDS}", threads)
+    return float(re.findall(r" nps (\d+)", output)[-1])
 
 
 def search(args: argparse.Namespace) -> list[Figure]:
@@ -194,18 +175,40 @@ def mates(args: argparse.Namespace) -> list[Figure]:
     lines = re.findall(r"^(.+?) bm #(-?\d+)", Path(args.problems).read_text(), re.MULTILINE)
     problems = [(fen, int(moves)) for fen, moves in lines if abs(int(moves)) <= LONGEST_MATE][::EVERY_NTH_MATE]
 
-    def count(command: str) -> int:
+    def count(command: str, go: str) -> int:
         found = []
         with Engine(command) as engine:
             for fen, moves in problems:
-                engine.ask(f"ucinewgame\nposition fen {fen}\nisready", "readyok")
-                output = engine.ask(f"go mate {abs(moves)} movetime {MATE_MILLISECONDS}", "bestmove")
-                kind, value = re.findall(r"score (cp|mate) (-?\d+)", output)[-1]
-                found += [int(value) == moves] * (kind == "mate")
-        print(f"{command}: {len(found)} mates in {len(problems)} problems, {sum(found)} of the shortest length")
+                output = search_afresh(engine, fen, go.replace("N", str(abs(moves))))
+                claims = re.findall(r"score (cp|mate) (-?\d+) nodes", output)[-1:]
+                found += [int(value) == moves for kind, value in claims if kind == "mate"]
+        print(f"{command}, {go}: {len(found)} mates in {len(problems)} problems, {sum(found)} of the shortest length")
         return sum(found)
 
-    return [Figure(f"Shortest mates in {MATE_MILLISECONDS} ms, of {len(problems)}", count(args.ferz), count(args.peer))]
+    return [
+        Figure(f"Shortest mates of {len(problems)} with '{go}'", count(args.ferz, go), count(args.peer, go))
+        for go in (f"go movetime {SEARCH_MILLISECONDS}", f"go mate N movetime {MATE_MILLISECONDS}")
+    ]
+
+
+def suites(args: argparse.Namespace) -> list[Figure]:
+    def solves(engine: Engine, line: str) -> bool:
+        board, operations = chess.Board.from_epd(line)
+        output = search_afresh(engine, board.fen(), f"go movetime {SEARCH_MILLISECONDS}")
+        move = chess.Move.from_uci(re.findall(r"bestmove (\S+)", output)[0])
+        best, avoided = operations.get("bm", [move]), operations.get("am", [])
+        assert isinstance(best, list) and isinstance(avoided, list)
+        return move in best and move not in avoided
+
+    totals = []
+    with Engine(args.ferz) as ferz, Engine(args.peer) as peer:
+        for path in args.suites:
+            results = [(solves(ferz, line), solves(peer, line)) for line in path.read_text().splitlines()]
+            ours, theirs = map(sum, zip(*results, strict=True))
+            print(f"{path.name}, {len(results)} positions: ferz {ours}, {args.peer} {theirs}")
+            totals += results
+    ours, theirs = map(sum, zip(*totals, strict=True))
+    return [Figure(f"Test positions solved in {SEARCH_MILLISECONDS} ms, of {len(totals)}", ours, theirs)]
 
 
 def analyse_with_python(command: str, fens: list[str]) -> list[chess.Move]:
@@ -226,7 +229,7 @@ def batch(args: argparse.Namespace) -> list[Figure]:
 
 
 def main() -> None:
-    comparisons = {each.__name__: each for each in (elo, search, perft, mates, latency, size, threads, batch)}
+    comparisons = {each.__name__: each for each in (elo, search, perft, mates, suites, latency, size, threads, batch)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("names", nargs="*", metavar="comparison")
     parser.add_argument("--ferz", default="target/release/ferz")
@@ -240,9 +243,10 @@ def main() -> None:
     parser.add_argument("--seed", default="1", help="for elo: decides the openings")
     parser.add_argument("--pgn", help="for elo: append the games to this file")
     parser.add_argument("--problems", help="for mates: an EPD file with 'bm #N' on each line")
+    parser.add_argument("--suites", type=Path, nargs="+", help="for suites: EPD files with 'bm' or 'am' on each line")
     args = parser.parse_args()
     for name in (names := args.names or list(comparisons)):
-        needed = {"elo": "book", "batch": "book", "mates": "problems"}.get(name)
+        needed = {"elo": "book", "batch": "book", "mates": "problems", "suites": "suites"}.get(name)
         if name not in comparisons:
             parser.error(f"there is no comparison '{name}'")
         if needed and not getattr(args, needed):
