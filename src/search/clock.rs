@@ -3,6 +3,8 @@
 use std::time::Duration;
 
 use super::{Clock, Limits, Params};
+use crate::chess::Move;
+use crate::eval::Score;
 
 /// Further time controls are planned for as if they were this near.
 const FURTHEST_CONTROL: u32 = 50;
@@ -15,6 +17,7 @@ const CUSHION_OVERHEADS: u32 = 9;
 const CUSHION_SHARE: u32 = 16;
 /// An unchanged best move earns its full discount after this many iterations.
 const STABLE_ITERATIONS: u32 = 8;
+const MOST_CHANGES: f64 = 2.0;
 const TREND_RANGE: (f64, f64) = (0.75, 1.5);
 
 /// The time that one search may take.
@@ -64,27 +67,49 @@ fn share_of(clock: Clock, overhead: Duration, params: &Params) -> (Duration, Dur
     (soft.min(hard), hard)
 }
 
-/// What the iterations so far say about how hard the position is.
-#[derive(Clone, Copy)]
-pub struct Difficulty {
-    /// The share of all nodes that went to the best move.
-    pub best_move_effort: f64,
-    /// The iterations for which the best move has stood.
+/// How the best line has fared over the iterations, which says how hard the position is.
+#[derive(Default)]
+pub struct Trend {
+    best_move: Option<Move>,
+    /// The iterations for which it has stood.
     pub stable_iterations: u32,
-    /// How far the score has fallen against earlier iterations and the last move.
-    pub score_drop: i32,
+    /// How often it has changed, inside iterations too. With each iteration the earlier changes count half.
+    pub best_move_changes: f64,
+    /// The best scores so far, the last move's first.
+    scores: Vec<Score>,
 }
 
-impl Difficulty {
-    /// The factor on the soft limit.
-    pub fn time_factor(&self, params: &Params) -> f64 {
-        let effort = percent(params.time_effort_base_percent())
-            - percent(params.time_effort_slope_percent()) * self.best_move_effort;
+impl Trend {
+    pub fn after(last_score: Option<Score>) -> Self {
+        Self { scores: Vec::from_iter(last_score), ..Self::default() }
+    }
+
+    /// Takes in the result of an iteration.
+    pub fn note(&mut self, best_move: Move, score: Score) {
+        let is_stable = self.best_move.replace(best_move) == Some(best_move);
+        self.stable_iterations = if is_stable { self.stable_iterations + 1 } else { 0 };
+        self.best_move_changes /= 2.0;
+        self.scores.push(score);
+    }
+
+    /// The factor on the soft limit, where the best move has taken this share of the nodes.
+    pub fn time_factor(&self, best_move_share: f64, params: &Params) -> f64 {
+        let effort =
+            percent(params.time_effort_base_percent()) - percent(params.time_effort_slope_percent()) * best_move_share;
         let (unstable, stable) = (percent(params.time_unstable_percent()), percent(params.time_stable_percent()));
         let settled = f64::from(self.stable_iterations.min(STABLE_ITERATIONS)) / f64::from(STABLE_ITERATIONS);
+        let changes = percent(params.time_change_percent()) * self.best_move_changes.min(MOST_CHANGES);
         let trend = percent(params.time_trend_base_percent())
-            + f64::from(self.score_drop) / f64::from(params.margin(params.time_trend_points()));
-        effort.max(0.0) * (unstable + (stable - unstable) * settled) * trend.clamp(TREND_RANGE.0, TREND_RANGE.1)
+            + f64::from(self.score_drop()) / f64::from(params.margin(params.time_trend_points()));
+        effort.max(0.0)
+            * (unstable + (stable - unstable) * settled + changes)
+            * trend.clamp(TREND_RANGE.0, TREND_RANGE.1)
+    }
+
+    /// How far the score has fallen against three iterations ago and against the last move.
+    fn score_drop(&self) -> i32 {
+        let back = |steps: usize| self.scores[self.scores.len().saturating_sub(1 + steps)];
+        ((back(3) - back(0)) + (self.scores[0] - back(0))) / 2
     }
 }
 
@@ -120,15 +145,20 @@ mod tests {
 
     #[test]
     fn each_sign_of_difficulty_buys_time() {
-        let factor = |difficulty: Difficulty| difficulty.time_factor(&Params::DEFAULT);
-        let usual = Difficulty { best_move_effort: 0.6, stable_iterations: 4, score_drop: 0 };
-        assert!((0.7..1.4).contains(&factor(usual)));
-        assert!(factor(Difficulty { best_move_effort: 0.3, ..usual }) > factor(usual));
-        assert!(factor(Difficulty { stable_iterations: 0, ..usual }) > factor(usual));
-        assert!(factor(Difficulty { score_drop: 30, ..usual }) > factor(usual));
-        let easiest = Difficulty { best_move_effort: 1.0, stable_iterations: 99, score_drop: -30_000 };
-        let hardest = Difficulty { best_move_effort: 0.0, stable_iterations: 0, score_drop: 30_000 };
-        assert!(factor(easiest) > 0.1 && factor(hardest) < 6.0);
+        let moves = crate::chess::Position::default().legal_moves();
+        let factor = |share, changes, last_move: usize, last_score| {
+            let mut trend = Trend::after(Some(Score(20)));
+            (0..6).for_each(|_| trend.note(moves[0], Score(20)));
+            trend.best_move_changes = changes;
+            trend.note(moves[last_move], Score(last_score));
+            trend.time_factor(share, &Params::DEFAULT)
+        };
+        let usual = factor(0.6, 0.0, 0, 20);
+        assert!((0.6..1.4).contains(&usual));
+        let harder =
+            [factor(0.3, 0.0, 0, 20), factor(0.6, 2.0, 0, 20), factor(0.6, 0.0, 1, 20), factor(0.6, 0.0, 0, -10)];
+        assert!(harder.iter().all(|&factor| factor > usual), "{harder:?}");
+        assert!(factor(1.0, 0.0, 0, 30_000) > 0.1 && factor(0.0, 99.0, 1, -30_000) < 8.0);
     }
 
     #[test]

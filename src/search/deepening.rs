@@ -1,10 +1,8 @@
 //! Iterative deepening: several lines at once, and the decision to stop.
 
-use std::time::Duration;
-
 use fearless_simd::Simd;
 
-use super::clock::Difficulty;
+use super::clock::Trend;
 use super::fortress::Siege;
 use super::mates::Mates;
 use super::root::RootMove;
@@ -18,24 +16,6 @@ const SETTLED_DEPTH: i32 = 5;
 /// On the clock, a mate that may not be the shortest is played once the depth exceeds twice its plies by this much.
 const MATE_CONFIRMATION_DEPTH: i32 = 4;
 
-/// How the best line has fared over the iterations.
-#[derive(Default)]
-struct Trend {
-    best: Option<Variation>,
-    stable_iterations: u32,
-    /// The best scores so far, the last move's first.
-    scores: Vec<Score>,
-}
-
-impl Trend {
-    fn note(&mut self, best: Variation) {
-        let is_stable = self.best.as_ref().is_some_and(|earlier| earlier.moves[0] == best.moves[0]);
-        self.stable_iterations = if is_stable { self.stable_iterations + 1 } else { 0 };
-        self.scores.push(best.score);
-        self.best = Some(best);
-    }
-}
-
 impl<S: Simd> Search<'_, S> {
     /// Searches ever deeper until a limit is reached, and returns the best lines.
     pub fn deepen(mut self, last_score: Option<Score>) -> Vec<Variation> {
@@ -47,7 +27,7 @@ impl<S: Simd> Search<'_, S> {
             self.report();
         }
         self.schedule_poll();
-        let _ = self.iterate(&mut moves, Trend { scores: Vec::from_iter(last_score), ..Trend::default() });
+        let _ = self.iterate(&mut moves, Trend::after(last_score));
         self.publish_nodes();
         self.keep_lines();
         self.lines.best()
@@ -61,7 +41,7 @@ impl<S: Simd> Search<'_, S> {
         for depth in (1..=last_depth).filter(|_| last_depth > stored_depth) {
             (self.root_depth, self.deepest_ply) = (depth as i32, 0);
             for done in 0..wanted {
-                self.aspirate(top_tier(&mut moves[done..]), done)?;
+                self.aspirate(top_tier(&mut moves[done..]), done, &mut trend)?;
             }
             moves[..wanted].sort_by_key(RootMove::rank);
             self.lines.finish_iteration(moves[..wanted].iter().filter_map(|root| root.line.clone()).collect());
@@ -73,8 +53,8 @@ impl<S: Simd> Search<'_, S> {
             if let Some(siege) = &mut siege {
                 self.besiege(siege, &best, &Vec::from_iter(moves.iter().map(|root| root.mv)))?;
             }
-            trend.note(best);
-            if self.is_mate_settled() || self.has_used_its_time(top_tier(moves), &trend) {
+            trend.note(best.moves[0], best.score);
+            if self.is_mate_settled() || self.has_used_its_time(top_tier(moves), best.score, &trend) {
                 return Ok(());
             }
         }
@@ -86,34 +66,22 @@ impl<S: Simd> Search<'_, S> {
     }
 
     /// Whether another iteration is not worth its time on the clock.
-    fn has_used_its_time(&mut self, moves: &[RootMove], trend: &Trend) -> bool {
+    fn has_used_its_time(&mut self, moves: &[RootMove], score: Score, trend: &Trend) -> bool {
         let Some(soft) = self.budget.soft else { return false };
-        let score = *trend.scores.last().expect("an iteration has finished");
         let is_settled = self.root_depth >= SETTLED_DEPTH;
         let is_shortest = |plies: usize| {
             self.mates.as_ref().is_some_and(Mates::is_done)
                 || self.root_depth >= 2 * plies as i32 + MATE_CONFIRMATION_DEPTH
         };
         let is_clear = moves.len() == 1 && is_settled || score.plies_to_mate().is_some_and(is_shortest);
-        let earlier = trend.scores[trend.scores.len().saturating_sub(4)];
-        let difficulty = Difficulty {
-            best_move_effort: moves[0].nodes as f64 / self.nodes.max(1) as f64,
-            stable_iterations: trend.stable_iterations,
-            score_drop: ((earlier - score) + (trend.scores[0] - score)) / 2,
-        };
-        let factor = if is_settled { difficulty.time_factor(&self.params) } else { 1.0 };
-        let is_enough = is_clear || self.time_thought().as_secs_f64() >= soft.as_secs_f64() * factor;
+        let best_move_share = moves[0].nodes as f64 / self.nodes.max(1) as f64;
+        let factor = if is_settled { trend.time_factor(best_move_share, &self.params) } else { 1.0 };
+        // Thinking on the opponent's time counts as thinking.
+        let thought = self.task.started.elapsed().max(self.task.control.time_used().unwrap_or_default());
+        let is_enough = is_clear || thought.as_secs_f64() >= soft.as_secs_f64() * factor;
         let is_pondering = self.task.control.time_used().is_none();
         self.has_pondered_enough = is_enough && is_pondering;
         is_enough && !is_pondering
-    }
-
-    /// Thinking on the opponent's time counts as thinking.
-    fn time_thought(&mut self) -> Duration {
-        match self.params.nodes_per_second() {
-            0 => self.task.started.elapsed().max(self.task.control.time_used().unwrap_or_default()),
-            rate => Duration::from_secs_f64(self.publish_nodes() as f64 / f64::from(rate)),
-        }
     }
 }
 

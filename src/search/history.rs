@@ -27,6 +27,9 @@ impl<const LIMIT: i32> Gravity<LIMIT> {
 
 type Merit = Gravity<16_384>;
 
+/// The merit for which a parameter states its effect.
+pub const MERIT_UNIT: i32 = 8_192;
+
 /// A move told by its man and its target.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct PieceTo(NonZeroU16);
@@ -92,6 +95,10 @@ pub struct History {
 }
 
 impl History {
+    /// Lets a new search outweigh the last. Only the table that knows nothing of a move's context needs it.
+    pub fn fade(&mut self) {
+        self.butterfly.iter_mut().for_each(|merit| merit.0 -= merit.0 / 4);
+    }
     #[inline(always)]
     fn following(&self, earlier: Option<PieceTo>, key: QuietKey) -> i32 {
         self.continuation[PieceTo::index(earlier)][key.column()].get()

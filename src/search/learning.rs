@@ -14,6 +14,8 @@ use crate::eval::Bound;
 const FAILURES_KEPT: usize = 32;
 /// The opponent's move counts as an early try, refuted in earnest, up to this place in its loop.
 const EARLY_MOVES: i32 = 2;
+/// The later it came, up to this place, the more it is to be rewarded if nothing answers it.
+const LATE_MOVES: i32 = 9;
 
 /// The moves of a node that were searched and did not beat alpha.
 #[derive(Default)]
@@ -68,8 +70,10 @@ impl<S: Simd> Search<'_, S> {
                 let params = &self.params;
                 let expected = node.standing.map(|now| now.corrected - params.margin(params.surprise_margin()));
                 let is_surprise = expected.is_some_and(|expected| best.score < expected);
-                let percent =
-                    params.fail_low_bonus_percent() + i32::from(is_surprise) * params.surprise_bonus_percent();
+                let lateness = self.stack.before(node.ply, 1).move_number.min(LATE_MOVES);
+                let percent = params.fail_low_bonus_percent()
+                    + params.surprise_bonus_percent() * i32::from(is_surprise)
+                    + params.late_bonus_percent() * lateness;
                 self.reward_last_move(node, bonus * percent / 100);
             }
             return;
@@ -78,8 +82,8 @@ impl<S: Simd> Search<'_, S> {
             self.history.reward_noisy(node.position, best_move, bonus);
         } else {
             self.reward_quiet(node, best_move, bonus);
-            for &mv in &failures.quiet {
-                self.reward_quiet(node, mv, penalty);
+            for (&mv, place) in failures.quiet.iter().zip(0..) {
+                self.reward_quiet(node, mv, penalty * 100 / (100 + place * self.params.penalty_taper_percent()));
             }
         }
         for &mv in &failures.noisy {

@@ -71,6 +71,8 @@ impl Lines {
     pub fn finish_iteration(&mut self, lines: Vec<Variation>) {
         if lines[0].score.is_win() {
             self.prove(vec![lines[0].clone()]);
+        } else if lines[0].is_whole_mate() {
+            self.prove(lines.clone());
         }
         // Stored analysis stands until the search is deeper.
         if lines[0].depth > self.depth() {

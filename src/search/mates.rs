@@ -15,14 +15,16 @@ use crate::mate::{Goal, Hunt, Kind, Ladder, MAX_MATE_MOVES, Prover, Side, Terms}
 const POSITIONS_PER_NODE: u64 = 8;
 
 // Shares are the prover's nodes for each hundred of the search.
-const SHARE_WHEN_BALANCED: u64 = 1;
+const LEAST_SHARE: u64 = 1;
 const SHARE_WHEN_DRAWN: u64 = 12;
-const SHARE_WHEN_DECIDED: u64 = 200;
+const SHARE_WHEN_DECIDED: u64 = 150;
 const SHARE_TO_SHORTEN: u64 = 300;
 const SHARE_WHEN_ASKED: u64 = 6_400;
 /// From the first of these leads to the second, the search's time is worth less and less.
 const BALANCED_LEAD: u64 = Score::PAWN as u64;
 const DECIDED_LEAD: u64 = 4 * Score::PAWN as u64;
+/// After this many positions the share has halved: the longer no proof comes, the less likely one is.
+const PATIENCE: u64 = 20_000_000;
 /// The work on the opponent's mate, for each hundred on ours.
 const THEIR_PERCENT: u64 = 6;
 const THEIR_PERCENT_WHEN_BEHIND: u64 = 50;
@@ -41,7 +43,7 @@ pub struct Mates<'a> {
     prover: &'a mut Prover,
     ours: Ladder,
     theirs: Ladder,
-    /// The positions that the prover has earned and not yet visited.
+    /// The positions that the prover has earned so far.
     credit: u64,
     /// The search's nodes that have been credited.
     credited_nodes: u64,
@@ -73,6 +75,21 @@ impl<'a> Mates<'a> {
         loser.lower_ceiling(0);
     }
 
+    fn work(&self) -> u64 {
+        self.ours.work + self.theirs.work
+    }
+
+    fn share(&self, score: Score) -> u64 {
+        let excess = u64::from(score.0.unsigned_abs()).clamp(BALANCED_LEAD, DECIDED_LEAD) - BALANCED_LEAD;
+        let extra = match score {
+            _ if score.plies_to_mate().is_some() => SHARE_TO_SHORTEN,
+            // A perpetual check often hides a mate.
+            Score::DRAW => SHARE_WHEN_DRAWN,
+            _ => SHARE_WHEN_DECIDED * excess.pow(2) / (DECIDED_LEAD - BALANCED_LEAD).pow(2),
+        };
+        LEAST_SHARE + extra * PATIENCE / (PATIENCE + self.work())
+    }
+
     /// The side whose mate is next to be tried. Ours comes first even in a bad position: problems often look lost.
     fn next_side(&self, score: Score, is_asked: bool) -> Option<Side> {
         let percent = if score < Score::DRAW && !is_asked { THEIR_PERCENT_WHEN_BEHIND } else { THEIR_PERCENT };
@@ -88,16 +105,6 @@ impl<'a> Mates<'a> {
     /// Whether it is known that there is no mate, or no shorter one.
     pub fn is_done(&self) -> bool {
         self.ours.is_done() && self.theirs.is_done()
-    }
-}
-
-fn share(score: Score) -> u64 {
-    let excess = u64::from(score.0.unsigned_abs()).clamp(BALANCED_LEAD, DECIDED_LEAD) - BALANCED_LEAD;
-    match score {
-        _ if score.plies_to_mate().is_some() => SHARE_TO_SHORTEN,
-        // A perpetual check often hides a mate.
-        Score::DRAW => SHARE_WHEN_DRAWN,
-        _ => SHARE_WHEN_BALANCED + SHARE_WHEN_DECIDED * excess.pow(2) / (DECIDED_LEAD - BALANCED_LEAD).pow(2),
     }
 }
 
@@ -121,12 +128,12 @@ impl<S: Simd> Search<'_, S> {
     pub fn hunt_mates(&mut self) {
         let Some(mut mates) = self.mates.take() else { return };
         let (best, is_asked) = (self.lines.leader(), self.task.limits.mate.is_some());
-        let share = if is_asked { SHARE_WHEN_ASKED } else { share(self.task.fortress().sink(best.score)) };
+        let share = if is_asked { SHARE_WHEN_ASKED } else { mates.share(self.task.fortress().sink(best.score)) };
         let nodes = self.nodes - std::mem::replace(&mut mates.credited_nodes, self.nodes);
         mates.credit = mates.credit.saturating_add(nodes * share * POSITIONS_PER_NODE / 100);
         mates.learn_from(&best);
         while let Some(side) = mates.next_side(best.score, is_asked)
-            && mates.credit >= mates.ladder(side).turn() / 2
+            && mates.credit >= mates.work() + mates.ladder(side).turn() / 2
             && !self.has_wanted_mate()
             && !self.must_stop()
         {
@@ -159,7 +166,6 @@ impl<S: Simd> Search<'_, S> {
     fn take_turn(&mut self, mates: &mut Mates<'_>, side: Side) {
         let (goal, turn) = (mates.ladder(side).goal(), mates.ladder(side).turn());
         let (result, work) = self.prove(mates.prover, goal, turn);
-        mates.credit = mates.credit.saturating_sub(work);
         mates.ladder(side).work += work;
         match result {
             Ok(true) => mates.learn_from(&self.lines.leader()),

@@ -16,6 +16,7 @@ mod learning;
 mod limits;
 mod lines;
 mod mates;
+mod move_pruning;
 mod moves;
 mod news;
 mod node;

@@ -28,14 +28,18 @@ pub struct Candidate {
 impl<S: Simd> Search<'_, S> {
     /// The best of a node's moves, or a score that ends the node and is not to be stored.
     #[inline(always)]
-    pub fn search_moves<const PV: bool>(&mut self, node: &Node<'_>) -> Searched<ControlFlow<Score, Best>> {
+    pub fn search_moves<const PV: bool>(
+        &mut self,
+        node: &Node<'_>,
+        table_move_extension: i32,
+    ) -> Searched<ControlFlow<Score, Best>> {
         let Node { position, ply, mut window, .. } = *node;
         let mut best = Best { score: -Score::INFINITE, mv: None };
         let mut failures = Failures::default();
         let mut picker = Picker::new(node.entry.best_move, Wanted::All);
         let mut number = 0;
         let is_desperate = window.alpha < Score::DRAW && is_near_stalemate(position);
-        self.stack[ply + 2].cutoffs = 0;
+        (self.stack[ply + 1].killer, self.stack[ply + 2].cutoffs) = (None, 0);
 
         while let Some(mv) = picker.next(self, position, ply) {
             if Some(mv) == node.excluded {
@@ -49,13 +53,7 @@ impl<S: Simd> Search<'_, S> {
             if may_prune && self.prune_move(node, &candidate, window.alpha, &mut picker) {
                 continue;
             }
-            let mut extension = 0;
-            if Some(mv) == node.entry.best_move {
-                match self.extension::<PV>(node, mv)? {
-                    Continue(plies) => extension = plies,
-                    Break(score) => return Ok(Break(score)),
-                }
-            }
+            let extension = if Some(mv) == node.entry.best_move { table_move_extension } else { 0 };
             let score = self.search_move::<PV>(node, &candidate, extension, window, best.score)?;
 
             best.score = best.score.max(score);
@@ -69,6 +67,9 @@ impl<S: Simd> Search<'_, S> {
             }
             if score >= window.beta {
                 self.stack[ply].cutoffs += 1;
+                if !candidate.is_noisy {
+                    self.stack[ply].killer = Some(mv);
+                }
                 break;
             }
         }
@@ -146,7 +147,7 @@ impl<S: Simd> Search<'_, S> {
         let (ply, window) = (node.ply, Window::above(alpha).flipped());
         if node.depth >= 2 && candidate.number > 1 + i32::from(ply == 0) {
             let reduction = self.reduction::<PV>(node, candidate, alpha, child.in_check());
-            let reduced = (*depth - reduction).min(*depth).max(1);
+            let reduced = (*depth - reduction).min(*depth + i32::from(self.may_extend(ply))).max(1);
             self.stack[ply].reduction = *depth - reduced;
             let result = self.search::<false>(child, ply + 1, reduced, window, true);
             self.stack[ply].reduction = 0;

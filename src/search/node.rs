@@ -35,8 +35,10 @@ pub struct Node<'p> {
     pub was_pv: bool,
     /// None in check.
     pub standing: Option<Standing>,
-    /// Whether the static score has risen since this side last moved.
-    pub improving: bool,
+    /// How far the static score has risen since this side last moved.
+    pub improvement: i32,
+    /// How far the other moves fall short of the table's, if that is singular.
+    pub table_move_lead: i32,
 }
 
 impl<'p> Node<'p> {
@@ -53,8 +55,14 @@ impl<'p> Node<'p> {
             entry,
             was_pv: false,
             standing,
-            improving: false,
+            improvement: 0,
+            table_move_lead: 0,
         }
+    }
+
+    #[inline(always)]
+    pub fn has_quiet_table_move(&self) -> bool {
+        self.entry.best_move.is_some_and(|mv| !self.position.is_noisy(mv))
     }
 }
 
@@ -101,11 +109,16 @@ impl<S: Simd> Search<'_, S> {
         self.assess(node);
         self.note_trend(node);
         self.review_last_move(node);
+        self.stack[node.ply].multiple_extensions = self.stack.before(node.ply, 1).multiple_extensions;
         if !PV && let Some(score) = self.prune_node(node)? {
             return Ok(score);
         }
         self.reduce_without_table_move::<PV>(node);
-        let best = match self.search_moves::<PV>(node)? {
+        let extension = match self.extension::<PV>(node)? {
+            Continue(plies) => plies,
+            Break(score) => return Ok(score),
+        };
+        let best = match self.search_moves::<PV>(node, extension)? {
             Continue(best) => Best { score: best.score.max(*possible.start()).min(*possible.end()), ..best },
             Break(score) => return Ok(score),
         };
@@ -167,7 +180,11 @@ impl<S: Simd> Search<'_, S> {
 
     #[inline(always)]
     pub fn store(&self, node: &Node<'_>, best: Best, depth: i32) {
-        let bound = Bound::of(best.score, node.window.alpha, node.window.beta);
+        let bound = match Bound::of(best.score, node.window.alpha, node.window.beta) {
+            // An exact entry always replaces, and quiescence must not erase a deep one.
+            Bound::Exact if depth == 0 => Bound::Upper,
+            bound => bound,
+        };
         let entry = Entry {
             finding: Some(Finding { score: best.score, bound, depth }),
             best_move: best.mv,

@@ -6,7 +6,7 @@ use fearless_simd_macros::simd;
 use super::history::QuietKey;
 use super::queue::Queue;
 use super::state::Search;
-use crate::chess::{Move, MoveFilter, MoveList, Piece, Position};
+use crate::chess::{Bitboard, Move, MoveFilter, MoveList, Piece, Position, Role, attacks};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
@@ -123,6 +123,7 @@ impl Picker {
             |_, mv| {
                 let gain = search.params.victim_weight() * position.immediate_gain(mv);
                 self.queue.push(mv, gain + search.history.noisy(position, mv));
+                search.table.prefetch_after(position, mv);
             },
         );
         self.queue.close();
@@ -132,7 +133,8 @@ impl Picker {
     fn list_quiet<S: Simd>(&mut self, search: &Search<'_, S>, position: &Position, ply: usize) {
         let (us, threats, params) = (position.turn(), position.threats(), &search.params);
         let recent = search.stack.recent_moves(ply);
-        let checks = position.checking_squares();
+        let (checks, attacks, killer) =
+            (position.checking_squares(), attacking_squares(position), search.stack[ply].killer);
         self.queue.clear();
         position.generate(
             MoveFilter::Quiet,
@@ -141,15 +143,33 @@ impl Picker {
                 let by_cheaper_men = threats.by_cheaper_than(role);
                 let escapes =
                     i32::from(by_cheaper_men.contains(mv.from())) - i32::from(by_cheaper_men.contains(mv.to()));
-                let checks_safely = (checks[role as usize] & !threats.by_all).contains(mv.to());
+                let lands_safely = |squares: Bitboard| i32::from((squares & !threats.by_all).contains(mv.to()));
                 let priority = search.history.quiet_order(QuietKey::new(position, Piece::new(us, role), mv), &recent)
                     + params.threat_order_bonus() * escapes
-                    + params.check_order_bonus() * i32::from(checks_safely);
+                    + params.check_order_bonus() * lands_safely(checks[role as usize])
+                    + params.attack_order_bonus() * lands_safely(attacks[role as usize])
+                    + params.killer_order_bonus() * i32::from(Some(mv) == killer);
                 self.queue.push(mv, priority);
             },
         );
         self.queue.close();
     }
+}
+
+/// For each role, the squares from which it would attack a dearer man.
+#[inline(always)]
+fn attacking_squares(position: &Position) -> [Bitboard; 6] {
+    let (them, occupied) = (!position.turn(), position.occupied());
+    let [mut knights, mut bishops, mut rooks] = [Bitboard::EMPTY; 3];
+    for rook in position.men(them, Role::Rook) {
+        knights |= attacks::knight(rook);
+        bishops |= attacks::bishop(rook, occupied);
+    }
+    for queen in position.men(them, Role::Queen) {
+        knights |= attacks::knight(queen);
+        rooks |= attacks::rook(queen, occupied);
+    }
+    [position.officers(them).pawn_attacks(them), knights, bishops, rooks, Bitboard::EMPTY, Bitboard::EMPTY]
 }
 
 /// A capture that has worked before may lose a little more.

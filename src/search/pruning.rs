@@ -1,8 +1,7 @@
-//! Guesses that a whole node, or one move, is not worth searching. None of them may invent or hide a proved loss.
+//! Guesses that a whole node is not worth searching. None of them may invent or hide a proved loss.
 
 use fearless_simd::Simd;
 
-use super::moves::Candidate;
 use super::node::{Best, Node};
 use super::picker::{Picker, Wanted};
 use super::standing::Standing;
@@ -32,13 +31,14 @@ impl<S: Simd> Search<'_, S> {
         self.probcut(node, standing)
     }
 
-    /// Far below alpha near the leaves, only a capture could help.
+    /// Razoring: far below alpha near the leaves, only a capture could help.
     #[inline(always)]
     fn razor(&mut self, node: &Node<'_>, standing: Standing) -> Searched<Option<Score>> {
         let (params, alpha) = (&self.params, node.window.alpha);
-        if node.depth > params.razoring_depth()
+        let margin = params.razoring_margin() + params.razoring_growth() * node.depth * node.depth;
+        if standing.estimate + params.margin(margin) >= alpha
             || alpha.0.abs() > params.razoring_ceiling()
-            || standing.estimate + params.margin(params.razoring_slope() * node.depth) >= alpha
+            || node.has_quiet_table_move()
         {
             return Ok(None);
         }
@@ -46,20 +46,24 @@ impl<S: Simd> Search<'_, S> {
         Ok((score <= alpha).then_some(score))
     }
 
-    /// Far above beta, the opponent will not catch up in the few plies left.
+    /// Reverse futility pruning (RFP): far above beta, the opponent will not catch up in the few plies left.
     #[inline(always)]
     fn reverse_futility(&self, node: &Node<'_>, standing: Standing) -> Option<Score> {
         let params = &self.params;
-        let margin = params.reverse_futility_slope() * (node.depth - i32::from(node.improving))
+        let margin = params.reverse_futility_slope() * node.depth
+            + params.reverse_futility_growth() * node.depth * node.depth / 4
+            - params.reverse_futility_improving() * i32::from(node.is_improving())
+            - params.reverse_futility_improvement() * node.improvement / 100
+            + params.reverse_futility_quiet() * i32::from(node.has_quiet_table_move())
             + params.reverse_futility_threat() * i32::from(node.position.outranked().any())
-            + params.reverse_futility_doubt_percent() * standing.correction.abs() / 100;
+            + params.reverse_futility_doubt_percent() * node.uncertainty() / 100;
         let is_safe =
             standing.estimate - params.margin(margin.max(params.reverse_futility_floor())) >= node.window.beta;
         (is_safe && !node.was_pv && node.depth <= params.reverse_futility_depth())
             .then(|| standing.estimate.halfway_to(node.window.beta))
     }
 
-    /// If even passing holds beta, a real move will, except in zugzwang.
+    /// Null move pruning: if even passing holds beta, a real move will, except in zugzwang.
     #[inline(always)]
     fn null_move(&mut self, node: &Node<'_>, standing: Standing) -> Searched<Option<Score>> {
         let (Node { position, ply, depth, window, .. }, params) = (*node, &self.params);
@@ -74,11 +78,12 @@ impl<S: Simd> Search<'_, S> {
         if !is_promising || !is_allowed || has_few_safe_moves(position) {
             return Ok(None);
         }
-        let surplus_plies = (standing.estimate - window.beta) / params.margin(params.null_move_surplus_per_ply());
-        let reduced = depth
-            - params.null_move_reduction()
-            - depth / params.null_move_depth_divisor()
-            - surplus_plies.min(params.null_move_surplus_plies());
+        // In hundredths of a ply.
+        let surplus = 100 * (standing.estimate - window.beta) / params.margin(params.null_move_surplus_per_ply());
+        let reduction = params.null_move_reduction()
+            + params.null_move_depth_percent() * depth
+            + surplus.min(params.null_move_surplus_limit());
+        let reduced = depth - reduction / 100;
         // A lone officer is often tied to its post, however many moves it has.
         let is_doubtful = reduced > 0 && !position.officers(position.turn()).several();
         let needs_verifying =
@@ -95,7 +100,7 @@ impl<S: Simd> Search<'_, S> {
         }
         if needs_verifying {
             self.null_moves_from = ply + 1 + 3 * reduced.max(0) as usize / 4;
-            let verified = self.search::<false>(position, ply, reduced, window, false);
+            let verified = self.verify(node, reduced);
             self.null_moves_from = 0;
             if verified? < window.beta {
                 return Ok(None);
@@ -105,14 +110,26 @@ impl<S: Simd> Search<'_, S> {
         Ok(Some(if score.is_decisive() { window.beta } else { score }))
     }
 
-    /// A capture that beats beta by a margin in a shallow search will beat beta in the full one.
+    /// Searches a node again, less deeply.
+    #[inline(always)]
+    fn verify(&mut self, node: &Node<'_>, depth: i32) -> Searched {
+        // The parent's move has been reviewed already.
+        let parent = std::mem::take(&mut self.stack[node.ply - 1].evaluation);
+        let score = self.search::<false>(node.position, node.ply, depth, node.window, false);
+        self.stack[node.ply - 1].evaluation = parent;
+        score
+    }
+
+    /// ProbCut: a capture that beats beta by a margin in a shallow search will beat beta in the full one.
     #[inline(always)]
     fn probcut(&mut self, node: &Node<'_>, standing: Standing) -> Searched<Option<Score>> {
         let (Node { position, ply, depth, .. }, params) = (*node, &self.params);
-        let margin = params.margin(params.probcut_margin() - params.probcut_improving() * i32::from(node.improving));
+        let margin =
+            params.margin(params.probcut_margin() - params.probcut_improving() * i32::from(node.is_improving()));
         let (raised, reduced) = (node.window.beta + margin, depth - params.probcut_reduction());
         let is_refuted = node.entry.finding.is_some_and(|found| found.depth > reduced && found.score < raised);
-        if depth < params.probcut_depth() || is_refuted || raised.is_decisive() {
+        let is_likely = node.expects_cutoff && !node.has_quiet_table_move() && !is_refuted;
+        if depth < params.probcut_depth() || !is_likely || raised.is_decisive() {
             return Ok(None);
         }
         let (child_window, expects_cutoff) = (Window::below(raised).flipped(), !node.expects_cutoff);
@@ -129,47 +146,17 @@ impl<S: Simd> Search<'_, S> {
                 #[inline(always)]
                 |search, child| {
                     let score = -search.quiesce::<false>(search.simd, child, ply + 1, child_window)?;
-                    if score < raised {
+                    if score < raised || reduced <= 0 {
                         return Ok(score);
                     }
                     Ok(-search.search::<false>(child, ply + 1, reduced, child_window, expects_cutoff)?)
                 },
             )?;
             if score >= raised {
-                self.store(node, Best { score, mv: Some(mv) }, reduced + 1);
+                self.store(node, Best { score, mv: Some(mv) }, reduced.max(0) + 1);
                 return Ok(Some(if score.is_decisive() { score } else { score - margin }));
             }
         }
         Ok(None)
-    }
-
-    /// Whether to skip a move, and maybe all later quiet ones. The caller has a move that does not lose.
-    #[inline(always)]
-    pub fn prune_move(&self, node: &Node<'_>, candidate: &Candidate, alpha: Score, picker: &mut Picker) -> bool {
-        let (Node { position, depth, .. }, params) = (*node, &self.params);
-        let Candidate { mv, number, merit, .. } = *candidate;
-        let falls_short = |margin| node.falls_short(alpha, params.margin(margin));
-
-        if number >= (params.late_move_base() + depth * depth) >> i32::from(!node.improving) {
-            picker.wanted = Wanted::NoMoreQuiets;
-        }
-        if candidate.is_noisy {
-            let is_futile = picker.is_at_bad_noisy()
-                && depth <= params.bad_capture_depth()
-                && falls_short(params.bad_capture_margin() + params.bad_capture_slope() * depth)
-                && !position.checks_directly(mv);
-            let allowance = params.noisy_exchange_slope() * depth + merit / params.noisy_exchange_history_divisor();
-            return is_futile || !position.exchange_gains(mv, -allowance.max(0));
-        }
-        let likely_depth = (depth - self.expected_reduction(node, candidate)).max(0);
-        if likely_depth <= params.futility_depth()
-            && falls_short(params.futility_margin() + params.futility_slope() * likely_depth)
-            && !position.checks_directly(mv)
-        {
-            picker.wanted = Wanted::NoMoreQuiets;
-            return true;
-        }
-        depth <= params.history_pruning_depth() && merit < -params.history_pruning_slope() * depth
-            || !position.exchange_gains(mv, -params.quiet_exchange_slope() * likely_depth * likely_depth)
     }
 }

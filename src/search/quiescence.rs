@@ -5,7 +5,7 @@ use std::ops::ControlFlow::Break;
 use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 
-use super::history::PieceTo;
+use super::history::{MERIT_UNIT, PieceTo};
 use super::node::{Best, Node};
 use super::picker::{Picker, Wanted};
 use super::state::Search;
@@ -27,11 +27,15 @@ impl<S: Simd> Search<'_, S> {
         node.was_pv = node.entry.was_pv;
         self.assess(&mut node);
 
-        // Out of check, the side to move need not capture at all.
+        // Out of check, the side to move may stand pat.
         let mut window = node.window;
         let mut best = Best { score: node.standing.map_or(Score::mated_at(ply), |now| now.estimate), mv: None };
         if best.score >= window.beta {
-            return Ok(best.score.halfway_to(window.beta));
+            best.score = best.score.halfway_to(window.beta);
+            if node.entry.finding.is_none() {
+                self.store(&node, best, 0);
+            }
+            return Ok(best.score);
         }
         window.alpha = window.alpha.max(best.score);
 
@@ -59,6 +63,9 @@ impl<S: Simd> Search<'_, S> {
                 }
                 if score >= window.beta {
                     best.score = score.halfway_to(window.beta);
+                    if position.is_noisy(mv) {
+                        self.history.reward_noisy(position, mv, self.params.quiescence_bonus());
+                    }
                     break;
                 }
             }
@@ -75,13 +82,14 @@ impl<S: Simd> Search<'_, S> {
     fn is_pointless(&self, node: &Node<'_>, mv: Move, number: i32, alpha: Score) -> bool {
         let (position, params) = (node.position, &self.params);
         let is_recapture = self.stack.before(node.ply, 1).played.map(PieceTo::to) == Some(mv.to());
-        let mut needed = params.quiescence_exchange();
-        if !position.in_check() && !is_recapture && !position.checks_directly(mv) {
+        let merit = if position.is_noisy(mv) { self.history.noisy(position, mv) } else { 0 };
+        let mut needed = params.quiescence_exchange() - params.quiescence_history() * merit / MERIT_UNIT;
+        if let Some(now) = node.standing.filter(|_| !is_recapture && !position.checks_directly(mv)) {
             if number > params.quiescence_moves() && mv.promotion().is_none() {
                 return true;
             }
-            if node.falls_short(alpha, params.margin(params.quiescence_futility())) {
-                needed = 1;
+            if let gap @ 0.. = alpha - now.corrected - params.margin(params.quiescence_futility()) {
+                needed = 1 + gap * params.quiescence_gap_percent() / 100;
             }
         }
         !position.exchange_gains(mv, needed)

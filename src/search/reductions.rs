@@ -9,6 +9,10 @@ use crate::eval::Score;
 
 /// Reductions are summed in fractions of a ply and rounded once.
 const PLY: i32 = 1024;
+/// The distance from the static score to alpha counts up to this much.
+const LARGEST_GAP: i32 = 60;
+/// A singular move's lead counts against its rivals within this range.
+const LEADS: (i32, i32) = (30, 180);
 
 /// 64 times the natural logarithm, from the integers alone, so that every machine searches the same tree.
 static LOGARITHM: [i32; 256] = {
@@ -43,7 +47,7 @@ impl<S: Simd> Search<'_, S> {
         self.base_reduction(node, candidate) / PLY
     }
 
-    /// The plies by which to reduce a late move.
+    /// Late move reductions (LMR): the plies to take off a move. A negative number adds one.
     #[inline(always)]
     pub fn reduction<const PV: bool>(
         &self,
@@ -52,25 +56,32 @@ impl<S: Simd> Search<'_, S> {
         alpha: Score,
         gives_check: bool,
     ) -> i32 {
-        let params = &self.params;
+        let (params, found) = (&self.params, node.entry.finding);
         let when = |condition: bool, amount: i32| i32::from(condition) * amount;
-        let has_noisy_table_move = node.entry.best_move.is_some_and(|mv| node.position.is_noisy(mv));
-        let has_deep_entry = node.entry.finding.is_some_and(|found| found.depth >= node.depth);
-        // A large correction marks a position that the evaluation does not understand.
-        let uncertainty = node.standing.map_or(0, |standing| standing.correction.abs());
-        let sum = self.base_reduction(node, candidate)
-            + when(node.expects_cutoff, params.reduction_cut_node())
+        let has_noisy_table_move = node.entry.best_move.is_some() && !node.has_quiet_table_move();
+        let gap = node.standing.map_or(0, |now| (alpha - now.estimate).clamp(-LARGEST_GAP, LARGEST_GAP));
+        let lead = (node.table_move_lead - LEADS.0).clamp(0, LEADS.1 - LEADS.0);
+        let more = when(node.expects_cutoff, params.reduction_cut_node())
             + when(node.expects_cutoff && node.entry.best_move.is_none(), params.reduction_blind_cut_node())
             + when(PV && alpha > node.window.alpha, params.reduction_after_raise())
-            + when(!node.improving, params.reduction_not_improving())
+            + when(!node.is_improving(), params.reduction_not_improving())
             + when(has_noisy_table_move && !candidate.is_noisy, params.reduction_noisy_table_move())
+            + when(found.is_some_and(|found| found.score <= alpha), params.reduction_table_low())
             + when(self.stack[node.ply + 1].cutoffs > params.many_cutoffs(), params.reduction_many_cutoffs())
-            - when(PV, params.reduction_pv())
-            - when(node.was_pv, params.reduction_former_pv())
-            - when(node.was_pv && has_deep_entry, params.reduction_deep_entry())
-            - when(gives_check, params.reduction_check())
-            - PLY * uncertainty / params.margin(params.reduction_correction_per_ply());
-        sum / PLY
+            + gap * params.reduction_gap() / 16
+            + lead * params.reduction_lead();
+        let width = (node.window.beta - alpha).min(self.root_width);
+        let less =
+            when(PV, params.reduction_pv() + if PV { params.reduction_wide() * width / self.root_width } else { 0 })
+                + when(node.was_pv, params.reduction_former_pv())
+                + when(
+                    node.was_pv && found.is_some_and(|found| found.depth >= node.depth),
+                    params.reduction_deep_entry(),
+                )
+                + when(gives_check, params.reduction_check())
+                + when(Some(candidate.mv) == self.stack[node.ply].killer, params.reduction_killer())
+                + PLY * node.uncertainty() / params.margin(params.reduction_correction_per_ply());
+        (self.base_reduction(node, candidate) + more - less) / PLY
     }
 
     /// The change of depth for searching again a reduced move that scored `score` against the `best` so far.
@@ -101,7 +112,8 @@ impl<S: Simd> Search<'_, S> {
         }
     }
 
-    /// A node that matters but has no move in the table is badly ordered: a cheaper search will leave one there.
+    /// Internal iterative reduction (IIR): a node that matters but has no move in the table is badly ordered, and a
+    /// cheaper search will leave one there.
     #[inline(always)]
     pub fn reduce_without_table_move<const PV: bool>(&self, node: &mut Node<'_>) {
         if (PV || node.expects_cutoff)

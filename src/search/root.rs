@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 
+use super::clock::Trend;
 use super::lines::{Lines, Variation};
 use super::node::{Best, Node};
 use super::picker::{Picker, Wanted};
@@ -13,6 +14,9 @@ use super::window::Window;
 use crate::chess::Move;
 use crate::eval::{Bound, Score};
 use crate::interrupted::Searched;
+
+/// The aspiration window narrows until the best move has stood for this long.
+const STABLE_ITERATIONS: u32 = 4;
 
 /// A move at the root, and how it has fared.
 pub struct RootMove {
@@ -58,10 +62,11 @@ impl<S: Simd> Search<'_, S> {
     }
 
     /// Brings the best of `moves` to their front, with an exact score. `done` better moves have been set aside.
-    pub fn aspirate(&mut self, moves: &mut [RootMove], done: usize) -> Searched<()> {
+    pub fn aspirate(&mut self, moves: &mut [RootMove], done: usize, trend: &mut Trend) -> Searched<()> {
         let params = self.params;
         let mut window = Window { alpha: -Score::INFINITE, beta: Score::INFINITE };
-        let mut step = params.margin(params.aspiration_window());
+        let narrowing = params.aspiration_stability() * trend.stable_iterations.min(STABLE_ITERATIONS) as i32 / 4;
+        let mut step = params.margin(params.aspiration_window() - narrowing).max(1);
         if let Some(centre) = moves[0].average.filter(|_| self.root_depth >= params.aspiration_depth()) {
             step += if centre.is_decisive() { 0 } else { centre.0 * centre.0 / params.aspiration_square_divisor() };
             window = Window { alpha: window.alpha.max(centre - step), beta: window.beta.min(centre + step) };
@@ -69,8 +74,9 @@ impl<S: Simd> Search<'_, S> {
         let mut fail_highs = 0;
         loop {
             let depth = (self.root_depth - fail_highs).max(1);
-            let score = self.search_root(self.simd, moves, done, depth, window)?;
+            let (leader, score) = (moves[0].mv, self.search_root(self.simd, moves, done, depth, window)?);
             moves.sort_by_key(RootMove::rank);
+            trend.best_move_changes += f64::from(done == 0 && moves[0].mv != leader);
             match Bound::of(score, window.alpha, window.beta) {
                 Bound::Exact => return Ok(()),
                 Bound::Upper => {
@@ -78,7 +84,7 @@ impl<S: Simd> Search<'_, S> {
                     let bound = self.variation(moves[0].mv, score, window);
                     self.lines.fail_low(done, bound);
                     self.report_soon();
-                    window.beta = Score((window.alpha.0 + window.beta.0) / 2).max(window.alpha + 1);
+                    window.beta = window.alpha + 1;
                     window.alpha = (score - step).max(-Score::INFINITE);
                     fail_highs = 0;
                 }
@@ -101,7 +107,8 @@ impl<S: Simd> Search<'_, S> {
         mut window: Window,
     ) -> Searched {
         let mut node = Node::new(self.task.game.position(), 0, depth, window, false);
-        (node.entry, node.was_pv, node.improving) = (self.table.probe(self.table_salt, node.position, 0), true, true);
+        (node.entry, node.was_pv, node.improvement) = (self.table.probe(self.table_salt, node.position, 0), true, 1);
+        self.root_width = window.beta - window.alpha;
         self.assess(&mut node);
         self.stack[2].cutoffs = 0;
         let mut best = Best { score: -Score::INFINITE, mv: None };

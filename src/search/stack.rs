@@ -28,6 +28,8 @@ pub struct Frame {
     pub cutoffs: i32,
     /// The extensions by more than a ply in the line up to here.
     pub multiple_extensions: i32,
+    /// The quiet move that last refuted a sibling.
+    pub killer: Option<Move>,
 }
 
 pub struct Stack([Frame; LOOK_BACK + MAX_PLY + 2]);

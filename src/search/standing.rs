@@ -25,6 +25,16 @@ pub struct Standing {
 }
 
 impl Node<'_> {
+    #[inline(always)]
+    pub fn is_improving(&self) -> bool {
+        self.improvement > 0
+    }
+
+    /// A large correction marks a position that the evaluation does not understand.
+    #[inline(always)]
+    pub fn uncertainty(&self) -> i32 {
+        self.standing.map_or(0, |now| now.correction.abs())
+    }
     /// Whether the static score cannot beat `alpha` even with `margin` added. In check there is none to go by.
     #[inline(always)]
     pub fn falls_short(&self, alpha: Score, margin: i32) -> bool {
@@ -71,10 +81,11 @@ impl<S: Simd> Search<'_, S> {
         node.standing = Some(Standing { raw, correction, corrected, estimate });
     }
 
-    /// Tells the node whether it is improving.
+    /// Tells the node how much it is improving.
     #[inline(always)]
     pub fn note_trend(&self, node: &mut Node<'_>) {
         let earlier = self.stack.before(node.ply, 2).evaluation.or(self.stack.before(node.ply, 4).evaluation);
-        node.improving = node.standing.is_some_and(|now| earlier.is_none_or(|earlier| now.corrected > earlier));
+        let (Some(now), limit) = (node.standing, self.params.improvement_limit()) else { return };
+        node.improvement = earlier.map_or(1, |earlier| (now.corrected - earlier).clamp(-limit, limit));
     }
 }

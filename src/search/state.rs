@@ -58,6 +58,8 @@ pub struct Search<'a, S: Simd> {
     /// Set when enough thinking was done on the opponent's time to move as soon as ours starts.
     pub has_pondered_enough: bool,
     pub root_depth: i32,
+    /// The width of the root's window.
+    pub root_width: i32,
     pub deepest_ply: usize,
     /// Null moves are banned before this ply while one is being verified.
     pub null_moves_from: usize,
@@ -79,6 +81,7 @@ impl<S: Simd> ExtractToken for Search<'_, S> {
 impl<'a, S: Simd> Search<'a, S> {
     pub fn new(simd: S, worker: &'a mut Worker, task: &'a Task, lead: Option<Lead<'a>>) -> Self {
         worker.evaluator.reset();
+        worker.history.fade();
         let budget = Budget::new(&task.limits, task.overhead, &task.params);
         let (observer, prover) = lead.map(|lead| (lead.observer, lead.prover)).unzip();
         let follows_a_mate = worker.last_score.is_some_and(|score| score.plies_to_mate().is_some());
@@ -107,6 +110,7 @@ impl<'a, S: Simd> Search<'a, S> {
             lookups: 0,
             has_pondered_enough: false,
             root_depth: 0,
+            root_width: 1,
             deepest_ply: 0,
             null_moves_from: 0,
             nodes: 0,

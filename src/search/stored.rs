@@ -13,7 +13,7 @@ use crate::store::{Record, Store};
 /// Shallower results are found again sooner than they are read.
 const LEAST_KEPT_DEPTH: i32 = 8;
 /// Keeping only the top of each iteration's tree makes the file grow with the depth, and not with the time.
-const KEPT_PLIES: i32 = 12;
+const KEPT_PLIES: i32 = 10;
 /// Off the principal variation, a lookup pays only at this depth, or this near the root.
 const RECALL_DEPTH: i32 = 6;
 const RECALL_PLIES: usize = 2;
@@ -51,7 +51,9 @@ impl<'a> Memory<'a> {
     }
 
     pub fn write(&mut self) {
-        self.store.add(&std::mem::take(&mut self.unwritten));
+        if !self.unwritten.is_empty() {
+            self.store.add(&std::mem::take(&mut self.unwritten));
+        }
     }
 }
 
@@ -73,7 +75,7 @@ impl<S: Simd> Search<'_, S> {
         is_the_same.then_some(Variation { moves, score, bound, depth, deepest_ply: 0 })
     }
 
-    /// Brings what the file knows into the table. Gives the score of a PV node whose whole line is there.
+    /// The stored score, if it decides the node. Otherwise what the file knows goes into the table.
     #[inline(always)]
     pub fn recall<const PV: bool>(&mut self, node: &mut Node<'_>) -> Option<Score> {
         let is_worthwhile = self.memory.is_some() && (PV || node.depth >= RECALL_DEPTH || node.ply <= RECALL_PLIES);
@@ -93,6 +95,9 @@ impl<S: Simd> Search<'_, S> {
             return Some(record.score);
         }
         let Record { depth, score, bound, moves } = bound.into_iter().chain(exact).max_by_key(|record| record.depth)?;
+        if !is_pv && depth as i32 >= node.depth && bound.settles(score, node.window.beta) {
+            return Some(score);
+        }
         if node.entry.finding.is_none_or(|found| found.depth < depth as i32 && !found.score.is_decisive()) {
             let finding = Some(Finding { score, bound, depth: depth as i32 });
             node.entry = Entry { finding, best_move: moves.first().copied().or(node.entry.best_move), ..node.entry };
