@@ -106,7 +106,7 @@ impl Game {
         self.repeatable().iter().map(Position::key)
     }
 
-    fn repeatable(&self) -> &[Position] {
+    pub(crate) fn repeatable(&self) -> &[Position] {
         // Further back than the fifty-move rule reaches, the game is drawn anyway.
         let plies = self.current.halfmove_clock().min(FIFTY_MOVES) as usize;
         &self.earlier[self.earlier.len().saturating_sub(plies)..]

@@ -71,7 +71,12 @@ impl Bucket {
 
     #[inline(always)]
     fn find(&self, key: Key) -> Option<usize> {
-        (0..SLOTS).find(|&slot| self.checks[slot].load(Relaxed) == key.0 as u16)
+        // Which slot matches is anyone's guess, so there is no branch on it.
+        let mut matches = 0u32;
+        for (slot, check) in self.checks.iter().enumerate() {
+            matches |= u32::from(check.load(Relaxed) == key.0 as u16) << slot;
+        }
+        (matches != 0).then_some(matches.trailing_zeros() as usize)
     }
 }
 

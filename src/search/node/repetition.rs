@@ -1,31 +1,52 @@
 //! Repetitions in the search: those that have happened, and those that are one move away.
 
-use once_cell::sync::Lazy;
-
-use crate::chess::{Bitboard, Game, Key, Piece, Position, Role, Square, attacks};
+use crate::chess::{Bitboard, Game, Key, Position, attacks};
 
 /// The positions before the current one, oldest first.
 pub struct Path {
     steps: Vec<Step>,
-    reversible_moves: &'static ReversibleMoves,
 }
 
 #[derive(Clone, Copy)]
 struct Step {
     key: Key,
+    /// The men of the side that has just moved.
+    waiting_men: Bitboard,
     /// Inside the tree, one return to a position is a draw: it could be repeated again. Up to the root it takes two.
     return_draws: bool,
     /// The real moves since the last null move, this step's included.
     real_moves: u32,
 }
 
+impl Step {
+    #[inline(always)]
+    fn new(position: &Position, return_draws: bool, real_moves: u32) -> Self {
+        Self { key: position.key(), waiting_men: position.side(!position.turn()), return_draws, real_moves }
+    }
+
+    /// Whether one move leads from `position` back to here.
+    #[inline(always)]
+    fn is_one_move_from(&self, position: &Position) -> bool {
+        let ours = position.side(position.turn());
+        let (mut left, mut entered) = (self.waiting_men & !ours, ours & !self.waiting_men);
+        if !left.several()
+            && let (Some(from), Some(to)) = (entered.next(), left.next())
+            && let Some(man) = position.piece_at(from)
+        {
+            return position.key() ^ Key::TURN ^ Key::piece(man, from) ^ Key::piece(man, to) == self.key
+                && attacks::of(man, from, position.occupied()).contains(to);
+        }
+        false
+    }
+}
+
 impl Path {
     /// The path up to and including the root's move.
     pub fn new(game: &Game) -> Self {
-        let mut path = Self { steps: Vec::with_capacity(512), reversible_moves: &REVERSIBLE_MOVES };
-        for (key, real_moves) in game.repeatable_keys().chain([game.position().key()]).zip(1..) {
-            let return_draws = path.steps.iter().any(|step| step.key == key);
-            path.steps.push(Step { key, return_draws, real_moves });
+        let mut path = Self { steps: Vec::with_capacity(512) };
+        for (position, real_moves) in game.repeatable().iter().chain([game.position()]).zip(1..) {
+            let return_draws = path.steps.iter().any(|step| step.key == position.key());
+            path.steps.push(Step::new(position, return_draws, real_moves));
         }
         path
     }
@@ -34,7 +55,7 @@ impl Path {
     #[inline(always)]
     pub fn push(&mut self, position: &Position, by_null_move: bool) {
         let real_moves = if by_null_move { 0 } else { self.real_moves() + 1 };
-        self.steps.push(Step { key: position.key(), return_draws: true, real_moves });
+        self.steps.push(Step::new(position, true, real_moves));
     }
 
     #[inline(always)]
@@ -47,14 +68,14 @@ impl Path {
         self.steps.last().map_or(0, |step| step.real_moves)
     }
 
-    /// Whether `test` holds for the key of a drawing position `nearest`, `nearest + 2`, ... plies back.
+    /// Whether `test` holds for a drawing position `nearest`, `nearest + 2`, ... plies back.
     #[inline(always)]
-    fn any_back(&self, position: &Position, nearest: usize, test: impl Fn(Key) -> bool) -> bool {
+    fn any_back(&self, position: &Position, nearest: usize, test: impl Fn(&Step) -> bool) -> bool {
         let reach = position.halfmove_clock().min(self.real_moves()) as usize;
         let mut distance = nearest;
         while distance <= reach {
             let step = &self.steps[self.steps.len() - distance];
-            if test(step.key) && step.return_draws {
+            if step.return_draws && test(step) {
                 return true;
             }
             distance += 2;
@@ -65,68 +86,38 @@ impl Path {
     /// Whether `position` is drawn by repetition.
     #[inline(always)]
     pub fn repeats(&self, position: &Position) -> bool {
-        self.any_back(position, 4, |key| key == position.key())
+        self.any_back(position, 4, |step| step.key == position.key())
     }
 
     /// Upcoming repetition: whether the side to move has a move that draws.
     #[inline(always)]
     pub fn can_repeat(&self, position: &Position) -> bool {
-        self.any_back(position, 3, |key| {
-            self.reversible_moves.find(key ^ position.key()).is_some_and(|(a, b)| {
-                (attacks::between(a, b) & position.occupied()).is_empty()
-                    && (position.side(position.turn()) & (Bitboard::of(a) | b)).any()
-            })
-        })
-    }
-}
-
-const SLOTS: usize = 8192;
-
-static REVERSIBLE_MOVES: Lazy<ReversibleMoves> = Lazy::new(ReversibleMoves::new);
-
-/// A cuckoo table of every move that can be taken back, by the change that it makes to a key.
-struct ReversibleMoves {
-    changes: Box<[Key; SLOTS]>,
-    squares: Box<[(Square, Square); SLOTS]>,
-}
-
-#[inline(always)]
-fn homes(change: Key) -> [usize; 2] {
-    [change.0 as usize % SLOTS, (change.0 >> 32) as usize % SLOTS]
-}
-
-impl ReversibleMoves {
-    fn new() -> Self {
-        let mut table =
-            Self { changes: Box::new([Key::default(); SLOTS]), squares: Box::new([(Square::A1, Square::A1); SLOTS]) };
-        for piece in Piece::ALL.into_iter().filter(|piece| piece.role() != Role::Pawn) {
-            for a in Square::all() {
-                for b in attacks::of(piece, a, Bitboard::EMPTY).filter(|&b| b > a) {
-                    table.insert(Key::piece(piece, a) ^ Key::piece(piece, b) ^ Key::TURN, (a, b));
-                }
-            }
-        }
-        table
-    }
-
-    /// Each move pushes out the one in its slot, which goes to its other home.
-    fn insert(&mut self, mut change: Key, mut squares: (Square, Square)) {
-        let mut slot = homes(change)[0];
-        while change != Key::default() {
-            std::mem::swap(&mut self.changes[slot], &mut change);
-            std::mem::swap(&mut self.squares[slot], &mut squares);
-            let [first, second] = homes(change);
-            slot = if slot == first { second } else { first };
-        }
-    }
-
-    #[inline(always)]
-    fn find(&self, change: Key) -> Option<(Square, Square)> {
-        homes(change).into_iter().find(|&slot| self.changes[slot] == change).map(|slot| self.squares[slot])
+        self.any_back(
+            position,
+            3,
+            #[inline(always)]
+            |step| step.is_one_move_from(position),
+        )
     }
 }
 
 #[test]
-fn every_reversible_move_finds_a_home() {
-    assert_eq!(REVERSIBLE_MOVES.changes.iter().filter(|&&change| change != Key::default()).count(), 3668);
+fn an_upcoming_repetition_is_one_that_a_legal_move_makes() {
+    use rand::SeedableRng;
+    use rand::seq::IndexedRandom;
+
+    let (mut random, mut found) = (rand::rngs::Xoshiro256PlusPlus::seed_from_u64(1), 0);
+    for _ in 0..300 {
+        let mut position: Position = "k7/p7/P7/2n1b3/8/1p4B1/1P3R2/6K1 w".parse().unwrap();
+        let (mut path, mut keys) = (Path { steps: Vec::new() }, Vec::new());
+        while let Some(&mv) = position.legal_moves().choose(&mut random).filter(|_| keys.len() < 30) {
+            path.push(&position, false);
+            keys.push(position.key());
+            position.play(mv);
+            let returns = position.legal_moves().iter().any(|&mv| keys.contains(&position.after(mv).key()));
+            assert_eq!(path.can_repeat(&position), returns, "{position}");
+            found += u32::from(returns);
+        }
+    }
+    assert!(found > 50, "only {found} positions could repeat");
 }
