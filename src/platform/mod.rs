@@ -7,7 +7,8 @@ mod memory;
 
 pub(crate) use code_page::legacy_encoding;
 pub use cpu::{CpuLevel, CpuLevelError};
+pub(crate) use dot::ShortSums;
+#[cfg(not(feature = "lab"))]
+pub(crate) use memory::{LargeSlice, prefetch};
 #[cfg(feature = "lab")]
 pub use {dot::add_byte_products, memory::LargeSlice, memory::prefetch};
-#[cfg(not(feature = "lab"))]
-pub(crate) use {dot::add_byte_products, memory::LargeSlice, memory::prefetch};

@@ -6,7 +6,7 @@ use fearless_simd::{i8x64, i16x32, i32x16};
 
 use super::sums::{PAIRS, Pairs};
 use super::tallies::{TALLIES, TALLY_VALUES};
-use crate::platform::add_byte_products;
+use crate::platform::ShortSums;
 
 /// The sets of layers, of which the number of men chooses one.
 pub const BUCKETS: usize = 8;
@@ -96,6 +96,8 @@ static SET_BITS: [u64; 256] = {
 
 impl Products {
     /// What the products add to the first layer. `accumulators` has the mover's first.
+    ///
+    /// A sum wraps at four times a neuron's range, which training keeps it short of.
     #[inline(always)]
     pub fn weigh<S: Simd>(&mut self, simd: S, accumulators: [&[Sums]; 2], weights: &[Quad]) -> Neurons<S> {
         let (mut filled, mut count) = (0, 0);
@@ -114,7 +116,7 @@ impl Products {
             }
         }
         // Two sets of sums, so that a term need not wait for the one before.
-        let [mut sums, mut others] = [[i32x16::splat(simd, 0); 2]; 2];
+        let [mut sums, mut others] = [[ShortSums::new(simd); 2]; 2];
         let (pairs, odd) = self.places[..count].as_chunks();
         for &[one, other] in pairs {
             self.add_quad(simd, &mut sums, one, weights);
@@ -123,14 +125,14 @@ impl Products {
         if let &[last] = odd {
             self.add_quad(simd, &mut sums, last, weights);
         }
-        [sums[0] + others[0], sums[1] + others[1]]
+        [sums[0].total(simd, others[0]), sums[1].total(simd, others[1])]
     }
 
     #[inline(always)]
-    fn add_quad<S: Simd>(&self, simd: S, sums: &mut Neurons<S>, place: u8, weights: &[Quad]) {
+    fn add_quad<S: Simd>(&self, simd: S, sums: &mut [ShortSums<S>; 2], place: u8, weights: &[Quad]) {
         let inputs = i32x16::splat(simd, self.quads.as_flattened()[usize::from(place)]).bitcast();
         for (sum, weights) in sums.iter_mut().zip(weights[usize::from(place)].0.as_chunks::<LANES>().0) {
-            *sum = add_byte_products(simd, *sum, inputs, i8x64::from_slice(simd, weights.as_flattened()));
+            sum.add(simd, inputs, i8x64::from_slice(simd, weights.as_flattened()));
         }
     }
 }

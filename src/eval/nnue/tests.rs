@@ -62,7 +62,7 @@ fn plain_output(network: &Network, position: &Position) -> i32 {
         let weighed =
             products.iter().enumerate().map(|(at, product)| product * i64::from(quads[at / 4].0[neuron][at % 4]));
         let tallied = head.tallies.iter().zip(tallies).map(|(rows, tally)| i64::from(rows[usize::from(tally)][neuron]));
-        let value = ((weighed.sum::<i64>() >> 1) + 4 * tallied.sum::<i64>()).clamp(-4096, 4096);
+        let value = (i64::from(weighed.sum::<i64>() as i16 >> 1) + 4 * tallied.sum::<i64>()).clamp(-4096, 4096);
         let values = [value.max(0), value * value / 4096];
         output += dot(values, head.skip[neuron]);
         second.iter_mut().zip(head.second[neuron]).for_each(|(sum, weights)| *sum += dot(values, weights));

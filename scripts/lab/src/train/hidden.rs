@@ -16,13 +16,18 @@ use super::quantise::{BYTE_LIMIT, FIRST_ONE, INPUT_ONE, load, to_bytes, to_float
 
 const BLOCK: usize = 32;
 const GOLDEN_RATIO: f32 = 0.618_034;
+/// Below this sum, a quad's penalty grows in proportion. Above it, ever more slowly.
+const FAINT_QUAD: f32 = 0.03;
+/// The engine's sums in the first layer wrap at 4, so they are pulled back this hard from beyond that size.
+const RESTRAINT: f32 = 0.003;
+const LARGEST_FREE_SUM: f32 = 2.5;
 
 /// One bucket's weights in the forms that the passes want. The first layer's are rounded, as the engine's will be.
 pub struct Prepared {
     first: Vec<FirstWeights>,
     first_back: Vec<[Aligned<Matrix<FIRST, SLICE_PRODUCTS>>; 2]>,
     head: Head,
-    /// What each product adds to the loss.
+    /// The weight of the quads' penalty in the loss.
     sparsity: f32,
     second_back: Aligned<Matrix<SECOND, { 2 * FIRST }>>,
 }
@@ -89,7 +94,7 @@ impl Chunk {
             for (slice, tiles) in self.tiles.iter_mut().enumerate() {
                 for (view, products) in products[slice].iter_mut().enumerate() {
                     add_transposed_product(simd, &mut self.gradient.first[slice].0[view], &products.0, &by_first.0);
-                    products.0 = [[weights.sparsity; _]; _];
+                    penalise(products, weights.sparsity);
                     add_product(simd, &mut products.0, &by_first.0, &weights.first_back[slice][view].0);
                     let tiles = &mut tiles.as_chunks_mut().0[block];
                     totals.squares += f64::from(spread_to_pairs(simd, products, unit, tiles, view));
@@ -108,6 +113,14 @@ fn multiply_pairs<S: Simd>(simd: S, tiles: &[[Tile; 2]; BLOCK], view: usize, pro
                 (product * (1.0 / INPUT_ONE)).store_array(place);
             }
         }
+    }
+}
+
+/// Replaces the products by the slopes of their penalty: `sparsity` times the logarithm of each quad's sum.
+#[inline(always)]
+fn penalise(products: &mut Products, sparsity: f32) {
+    for quad in products.0.as_flattened_mut().as_chunks_mut::<4>().0 {
+        *quad = [sparsity / (FAINT_QUAD + (quad[0] + quad[1]) + (quad[2] + quad[3])); 4];
     }
 }
 
@@ -188,7 +201,8 @@ fn pass_head<S: Simd>(
     for ((by_first, by_activations), sums) in by_first.0.iter_mut().zip(&by_activations.0).zip(first) {
         for (neuron, &sum) in sums.iter().enumerate() {
             by_first[neuron] = by_activations[neuron] * is_between(sum, 0.0, 1.0)
-                + by_activations[FIRST + neuron] * 2.0 * sum * is_between(sum, -1.0, 1.0);
+                + by_activations[FIRST + neuron] * 2.0 * sum * is_between(sum, -1.0, 1.0)
+                + RESTRAINT * (sum - sum.clamp(-LARGEST_FREE_SUM, LARGEST_FREE_SUM));
         }
     }
     (by_first, total)

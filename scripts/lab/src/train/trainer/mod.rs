@@ -19,8 +19,8 @@ use crate::record::Label;
 /// The root mean square of an accumulator's gradient, in its byte. Most are zero, and a few are huge.
 const GRADIENT_SIZE: f64 = 2.5;
 
-/// The loss counts each product this much. That keeps most at zero, which lowers the error and speeds the engine up.
-const SPARSITY: f32 = 2e-5;
+/// The weight of a penalty that keeps most quads of products at zero, so that the engine can skip them.
+const SPARSITY: f32 = 6e-6;
 
 pub struct Trainer {
     pub state: State,
