@@ -124,12 +124,12 @@ impl Chunk {
         for (example, tiles) in self.examples.iter().zip(&mut self.tiles[slice]) {
             let inputs;
             (inputs, unread) = unread.split_at(example.inputs);
-            let mut sums = [RowSum::new(simd, inputs.len() as i16), RowSum::new(simd, inputs.len() as i16)];
-            for rows in inputs {
-                sums[0].add(simd, &weights[usize::from(rows[0])]);
-                sums[1].add(simd, &weights[usize::from(rows[1])]);
-            }
-            for (sum, tile) in sums.iter().zip(tiles) {
+            // One view at a time, as AVX2 has too few registers for both.
+            for (view, tile) in tiles.iter_mut().enumerate() {
+                let mut sum = RowSum::new(simd, inputs.len() as i16);
+                for rows in inputs {
+                    sum.add(simd, &weights[usize::from(rows[view])]);
+                }
                 for (vector, packed) in tile.iter_mut().enumerate() {
                     let [first, second] = sum.pairs(vector);
                     *packed = Packed::new([first.max(0).min(BYTE_LIMIT), second.max(0).min(BYTE_LIMIT)]);
