@@ -97,7 +97,7 @@ static SET_BITS: [u64; 256] = {
 impl Products {
     /// What the products add to the first layer. `accumulators` has the mover's first.
     ///
-    /// A sum wraps at four times a neuron's range, which training keeps it short of.
+    /// A sum wraps at four times a neuron's range, which it seldom reaches. Training discourages that.
     #[inline(always)]
     pub fn weigh<S: Simd>(&mut self, simd: S, accumulators: [&[Sums]; 2], weights: &[Quad]) -> Neurons<S> {
         let (mut filled, mut count) = (0, 0);
