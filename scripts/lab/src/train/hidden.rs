@@ -1,5 +1,7 @@
 //! A chunk's way from its accumulators to the loss and back, a block of examples at a time.
 
+use std::f32::consts::GOLDEN_RATIO;
+
 use bytemuck::Zeroable;
 use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
@@ -15,7 +17,6 @@ use super::model::{FirstWeights, Head, SLICE_PRODUCTS, Stack, Tile};
 use super::quantise::{BYTE_LIMIT, FIRST_ONE, INPUT_ONE, load, to_bytes, to_floats};
 
 const BLOCK: usize = 32;
-const GOLDEN_RATIO: f32 = 0.618_034;
 /// Below this sum, a quad's penalty grows in proportion. Above it, ever more slowly.
 const FAINT_QUAD: f32 = 0.03;
 /// The engine's sums in the first layer wrap at 4, so they are pulled back this hard from beyond that size.

@@ -3,6 +3,7 @@
 use ferz::chess::Position;
 use ferz::eval::nnue::Network;
 use ferz::eval::nnue::features::{FIRST_PLACEMENT, INPUTS};
+use ferz::eval::nnue::tallies::TALLIES;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
@@ -29,11 +30,11 @@ fn loss_of(weights: &Model, batch: &[Label]) -> f64 {
     Trainer::new(State::new(weights.clone())).pass_chunks(batch, 0.0).1.loss
 }
 
-fn gradient_of(weights: &Model, batch: &[Label]) -> Model {
+fn gradient_of(weights: &Model, batch: &[Label], sparsity: f32) -> Model {
     let (mut trainer, mut gradient) = (Trainer::new(State::new(weights.clone())), Model::zeroed(weights.width()));
     // A step of no length measures the unit.
     trainer.step(batch, 0.0);
-    assert_eq!(trainer.pass_chunks(batch, 0.0).0, 1);
+    assert_eq!(trainer.pass_chunks(batch, sparsity).0, 1);
     let (chunk, unit) = (&trainer.chunks[0], trainer.state.progress.gradient_unit as f32);
     for (slice, (sums, rows)) in trainer.gradients.iter_mut().zip(&mut gradient.slices).enumerate() {
         dispatch!(Level::new(), simd => chunk.backward(simd, slice, sums));
@@ -48,7 +49,7 @@ fn gradient_of(weights: &Model, batch: &[Label]) -> Model {
 fn every_layers_gradient_foretells_the_change_in_the_loss() {
     let mut random = Random::seed_from_u64(1);
     let (batch, weights) = (batch(&mut random), Model::random(2 * SLICE_WIDTH, &mut random));
-    let mut gradient = gradient_of(&weights, &batch);
+    let mut gradient = gradient_of(&weights, &batch, 0.0);
     type Layer = fn(&mut Model) -> &mut [f32];
     // The rounded layers can only move by whole steps, so only some of their weights do.
     let layers: [(&str, f32, f64, Layer); 9] = [
@@ -75,6 +76,52 @@ fn every_layers_gradient_foretells_the_change_in_the_loss() {
         let measured = loss_of(&up, &batch) - loss_of(&down, &batch);
         assert!((measured / foretold - 1.0).abs() < 0.1, "{name}: {measured} and not {foretold}");
     }
+}
+
+/// The quads of the first slice in which some product is not zero.
+fn live_quads(weights: &Model, batch: &[Label]) -> usize {
+    let mut chunk = Chunk::new(1);
+    dispatch!(Level::new(), simd => {
+        chunk.fill(simd, batch);
+        chunk.forward(simd, 0, &weights.rounded_slices()[0]);
+        let vectors = chunk.tiles[0][..batch.len()].as_flattened().as_flattened();
+        let products = Vec::from_iter(vectors.iter().flat_map(|packed| *layers::products(packed.unpack(simd))));
+        products.chunks(4).filter(|quad| *quad != [0; 4]).count()
+    })
+}
+
+/// Random weights, but for a first layer that ignores the products. Only the penalties reach the input layer.
+fn deaf_model(random: &mut Random) -> Model {
+    let mut weights = Model::random(SLICE_WIDTH, random);
+    weights.stacks[7].parts().first.fill(0.0);
+    weights
+}
+
+#[test]
+fn a_step_against_the_quads_penalty_empties_quads() {
+    let mut random = Random::seed_from_u64(3);
+    let (batch, mut weights) = (batch(&mut random), deaf_model(&mut random));
+    let (before, gradient) = (live_quads(&weights, &batch), gradient_of(&weights, &batch, SPARSITY));
+    let slopes: &[f32] = bytemuck::cast_slice(&gradient.slices[0]);
+    for (weight, slope) in bytemuck::cast_slice_mut::<_, f32>(&mut weights.slices[0]).iter_mut().zip(slopes) {
+        *weight -= if *slope == 0.0 { 0.0 } else { slope.signum() / INPUT_ONE };
+    }
+    let after = live_quads(&weights, &batch);
+    assert!(after < before / 2, "{after} of {before}");
+}
+
+#[test]
+fn only_sums_that_might_wrap_are_pulled_back() {
+    let mut random = Random::seed_from_u64(4);
+    let (batch, mut weights) = (batch(&mut random), deaf_model(&mut random));
+    // All four lie beyond what an activation passes on.
+    let sums = [-3.5, -2.0, 2.0, 3.5];
+    for row in weights.stacks[7].head.tallies.as_flattened_mut() {
+        row[..4].copy_from_slice(&sums.map(|sum| sum / TALLIES as f32));
+    }
+    let rows = gradient_of(&weights, &batch, 0.0).stacks[7].head.tallies[0];
+    let slopes = [0, 1, 2, 3].map(|neuron| rows.iter().map(|row| row[neuron]).sum::<f32>());
+    assert!(slopes[0] < 0.0 && slopes[1..3] == [0.0; 2] && slopes[3] > 0.0, "{slopes:?}");
 }
 
 #[test]
