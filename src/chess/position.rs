@@ -206,7 +206,7 @@ impl Position {
         self.threats = Threats::against(self.turn(), &self.board);
     }
 
-    /// Nearly always the key and the half-move clock after `mv`, much sooner. Good enough to prefetch by.
+    /// The key and the half-move clock after `mv`, much sooner. It overlooks castling, en passant and promotion.
     #[inline(always)]
     pub fn likely_key_and_clock_after(&self, mv: Move) -> (Key, u32) {
         let mover = self.mover(mv);

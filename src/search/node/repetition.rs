@@ -1,6 +1,6 @@
 //! Repetitions in the search: those that have happened, and those that are one move away.
 
-use crate::chess::{Bitboard, Game, Key, Position, attacks};
+use crate::chess::{Bitboard, Game, Key, Move, Position, attacks};
 
 /// The positions before the current one, oldest first.
 pub struct Path {
@@ -33,8 +33,8 @@ impl Step {
             && let (Some(from), Some(to)) = (entered.next(), left.next())
             && let Some(man) = position.piece_at(from)
         {
-            return position.key() ^ Key::TURN ^ Key::piece(man, from) ^ Key::piece(man, to) == self.key
-                && attacks::of(man, from, position.occupied()).contains(to);
+            let (key, _) = position.likely_key_and_clock_after(Move::plain(from, to));
+            return key == self.key && attacks::of(man, from, position.occupied()).contains(to);
         }
         false
     }
