@@ -159,7 +159,8 @@ impl<'a> Scene<'a> {
     fn line_up(&self) -> Option<Sighting> {
         self.lined_up().find_map(|(slider, front, back)| {
             let (is_new, is_pin) = (slider == self.mv.to(), self.is_pin(slider, front, back));
-            let loses_front = front == self.prize && [front, slider].contains(&self.capture_square);
+            let loses_front =
+                front == self.prize && (attacks::between(slider, back) | slider).contains(self.capture_square);
             let loses_back = back == self.capture_square && back == self.prize && self.capturer == slider;
             let (san, [first, second]) = (self.san(), [front, back].map(|square| self.man(square)));
             match () {
