@@ -10,7 +10,7 @@ use crate::search::Limits;
 pub const DEPTH: u32 = 14;
 
 /// The signature. Only a change of play may alter it.
-pub const NODES: u64 = 684_198;
+pub const NODES: u64 = 659_852;
 
 /// Openings, middlegames and endings, one of them from Chess960.
 pub const POSITIONS: [&str; 12] = [

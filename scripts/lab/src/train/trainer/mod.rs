@@ -20,7 +20,7 @@ use crate::record::Label;
 const GRADIENT_SIZE: f64 = 2.5;
 
 /// The weight of a penalty that keeps most quads of products at zero, so that the engine can skip them.
-const SPARSITY: f32 = 3e-6;
+const SPARSITY: f32 = 6e-6;
 
 pub struct Trainer {
     pub state: State,
