@@ -52,9 +52,7 @@ fn each_move_gets_one_comment_in_the_export_format() {
     let text = outline(&once);
     for part in [
         "1. e4 {[%eval E] [%clk 0:03:00]} 1... e5 {[%eval E]} ;",
-        // Whether this move deserves a note is up to the search.
-        "2. Qh5?! {[%eval E]",
-        "} (2. Nf3 (2. f4) 2... --)",
+        "2. Qh5?! {[%eval E]} (2. Nf3 (2. f4) 2... --)",
         "3... Nf6 $14 $4 {[%eval #1] Ferz: Blunder. Allows mate in 1. Refutation: 4. Qxf7#.} (3... g6) (3... ",
         "{Ferz: Better line, E}) 4. Qxf7# {Ferz: White: ",
     ] {

@@ -48,7 +48,7 @@ fn each_tactic_is_pointed_out() {
             "Loses the queen for a bishop. Bxh7+ is a discovered attack on the queen on d4.",
         ),
         (
-            "r1bqk2r/4bppp/p2p1n2/1pp1p3/4P3/1BN5/PPP2PPP/R1BQ1RK1 w - - 0 1",
+            "r1bqk2r/4bppp/p2p1n2/1pp5/4P3/1BN5/PPP2PPP/R1BQ1RK1 w - - 0 1",
             "h3",
             "Loses a bishop. After c4 the bishop on b3 is trapped.",
         ),
