@@ -33,6 +33,17 @@ fn a_rook_that_cannot_be_taken_draws() {
 }
 
 #[test]
+fn a_desperado_counts_for_much_until_the_king_is_shown_to_escape() {
+    // The results are those of the tablebases.
+    for drawn in ["8/8/3k4/7R/8/1q6/8/K7 w", "8/k7/8/8/8/6q1/8/1R5K w", "K7/2q5/8/8/7k/8/8/6R1 w"] {
+        assert!(centipawns(drawn, 20_000) > -400, "{drawn}");
+    }
+    for lost in ["8/8/8/5k2/3R4/8/5q2/7K w", "8/8/6k1/8/8/8/2q5/K6R w", "7K/8/6q1/8/4k3/2R5/8/8 w"] {
+        assert!(centipawns(lost, 100_000) < -800, "{lost}");
+    }
+}
+
+#[test]
 fn a_lead_that_cannot_break_through_sinks_for_either_side_to_move() {
     for turn in ["w", "b"] {
         let fen = format!("4k3/8/8/p1p1p1p1/PpPpPpPp/1P1P1P1P/8/R3K2R {turn}");

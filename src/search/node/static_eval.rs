@@ -5,11 +5,15 @@ use fearless_simd::Simd;
 use super::Node;
 use crate::eval::{Evaluation, Score};
 use crate::search::aids::fortress::without_progress;
+use crate::search::selectivity::zugzwang::has_desperado;
 use crate::search::state::Search;
 use crate::search::table::{Entry, SearchResult};
 
 /// The half-move clock at which damping would leave nothing of an evaluation.
 const DAMPING_SPAN: i32 = 200;
+/// What a deficit is divided by while a desperado checks. Endless checks are long to prove and an escape is short, so the
+/// side ahead has to show one.
+const DESPERADO_DIVISOR: i32 = 8;
 
 /// A node's static score at each stage of refinement.
 #[derive(Clone, Copy)]
@@ -66,6 +70,7 @@ impl<S: Simd> Search<'_, S> {
         };
         let (bias, corrected) = match self.evaluation {
             Evaluation::Material => (0, raw),
+            Evaluation::Full if has_desperado(position) && raw < Score::DRAW => (0, Score(raw.0 / DESPERADO_DIVISOR)),
             Evaluation::Full => {
                 let sum = self.correction_history.bias(position, &self.stack.recent_moves(node.ply));
                 let bias = sum / self.params.bias_divisor();

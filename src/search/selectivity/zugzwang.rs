@@ -35,3 +35,15 @@ pub fn is_near_stalemate(position: &Position) -> bool {
         && pawn_pushes(position).is_empty()
         && !position.in_check()
 }
+
+/// Whether the side to move has a desperado: a last rook or queen that can check from beside the king, since taking it
+/// would be stalemate.
+#[inline(always)]
+pub fn has_desperado(position: &Position) -> bool {
+    let officers = position.officers(position.turn());
+    let heavy = officers & position.straight_sliders() & !position.threats().pins();
+    let Some(from) = heavy.first().filter(|_| is_near_stalemate(position) && !officers.several()) else { return false };
+    let (piece, king) = (position.piece_at(from).expect("an officer stands there"), position.king(!position.turn()));
+    let contact_checks = attacks::king(king) & attacks::of(piece, king, Bitboard::EMPTY);
+    (contact_checks & attacks::of(piece, from, position.occupied()) & !position.side(position.turn())).any()
+}
