@@ -13,8 +13,8 @@ use ferz::{Engine, Limits, Options};
 use rand::{RngExt, SeedableRng};
 
 const ARGUMENTS: [&str; 4] = ["annotate", "-", "--nodes", "5000"];
-const GAME: &[u8] = b"[White \"Ren\xe9 <b>\"]\r\n\r\n1. e4 {[%eval 0.17] [%clk 0:03:00]} e5 ; d\xe9j\xe0 vu <i>\r\n2. Qh5?! (2. Nf3 (2. f4) --)\r\n\
-    2... Nc6 3. Bc4 Nf6 $14 (3... g6) 4. Qxf7# 1-0\r\n";
+const GAME: &[u8] = b"[White \"Ren\xe9 <b>\"]\r\n\r\n1. e4 {[%eval 0.17] [%clk 0:03:00]} e5 ; d\xe9j\xe0 vu <i>\r\n2. Bc4?! (2. Nf3 (2. f4) --)\r\n\
+    2... Nc6 3. Qh5 Nf6 $14 (3... g6) 4. Qxf7# 1-0\r\n";
 
 fn annotated(bytes: &[u8], nodes: u64) -> analysis::Annotated {
     let record = pgn::Reader::new(bytes).next().unwrap().unwrap();
@@ -52,7 +52,7 @@ fn each_move_gets_one_comment_in_the_export_format() {
     let text = outline(&once);
     for part in [
         "1. e4 {[%eval E] [%clk 0:03:00]} 1... e5 {[%eval E]} ;",
-        "2. Qh5?! {[%eval E]} (2. Nf3 (2. f4) 2... --)",
+        "2. Bc4?! {[%eval E]} (2. Nf3 (2. f4) 2... --)",
         "3... Nf6 $14 $4 {[%eval #1] Ferz: Blunder. Allows mate in 1. Refutation: 4. Qxf7#.} (3... g6) (3... ",
         "{Ferz: Better line, E}) 4. Qxf7# {Ferz: White: ",
     ] {

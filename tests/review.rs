@@ -55,9 +55,9 @@ fn each_tactic_is_pointed_out() {
         ("3r2k1/5ppp/8/8/8/8/5PPP/4R1K1 b - - 0 1", "Rd2", "Allows mate in 1. It is a back-rank mate."),
     ] {
         let judged = judged(fen, mv);
-        // Whether the search gives a pawn back on the way is up to it.
+        // Whether a pawn changes hands on the way is up to the search.
         assert_eq!(
-            judged.explanation.join(" ").replace(" for a pawn", ""),
+            judged.explanation.join(" ").replace(" for a pawn", "").replace(" and a pawn", ""),
             explanation,
             "{mv}: {}",
             refutation(&judged)

@@ -1,10 +1,11 @@
 //! Spends a review's effort where it matters: a quick pass over the game, then closer looks wherever a mark is at stake.
 
 use super::mark::BAD_MARKS;
+use super::material::HORIZON;
 use super::{Mark, MoveReview};
 use crate::chess::{Game, Move};
 use crate::notation::pgn::MainLine;
-use crate::{Control, Engine, Limits, Line};
+use crate::{Control, Engine, Limits, Line, Verdict};
 
 // Efforts are multiples of the limits, which are an average for each position.
 const QUICK: f64 = 0.3;
@@ -19,6 +20,9 @@ const LATE: f64 = 2.0;
 const SUSPICIOUS_LOSS: f64 = 0.035;
 /// A loss this near to that of a blunder is a close call.
 const NARROW_MARGIN: f64 = 0.035;
+/// A line is searched anew for its last plies, which had next to no depth. It must keep its score to these centipawns.
+const SHALLOW_PLIES: usize = 2;
+const SAME_SCORE: i32 = 150;
 
 struct Budget {
     share: f64,
@@ -61,6 +65,7 @@ impl<'a> Examiner<'a> {
             }
             self.look(&unconfirmed, LATE)?;
         }
+        self.lengthen_unexplained()?;
         let praised = self.praise(&hopefuls, LATE)?;
         let with_praise = |(judged, praise): (MoveReview, _)| MoveReview { mark: judged.mark.or(praise), ..judged };
         Some(self.moves.into_iter().flatten().zip(praised).map(with_praise).collect())
@@ -98,6 +103,39 @@ impl<'a> Examiner<'a> {
         Some(())
     }
 
+    /// A man that cannot escape is taken at leisure, often past the end of a line. So where a move costs far more than
+    /// its lines show, they are played on.
+    fn lengthen_unexplained(&mut self) -> Option<()> {
+        let mut game = self.main_line.game();
+        for ply in (0..self.moves.len()).rev() {
+            let after = game.recent();
+            game.undo();
+            if let Some(judged) = self.moves[ply].take_if(|judged| judged.is_unexplained()) {
+                let (best, reply) = (self.lengthened(&game, judged.best)?, self.lengthened(&after, judged.reply)?);
+                self.moves[ply] = Some(MoveReview::new(&game, judged.mv, best, reply));
+            }
+        }
+        Some(())
+    }
+
+    /// `line` up to the horizon, or for as long as further searches agree with it.
+    fn lengthened(&mut self, start: &Game, mut line: Line) -> Option<Line> {
+        // The line of a mate or a draw is its proof.
+        let Verdict::Centipawns(lead @ (..=-1 | 1..)) = line.verdict else { return Some(line) };
+        while line.moves.len() < HORIZON {
+            let (mut game, kept) = (start.recent(), line.moves.len().saturating_sub(SHALLOW_PLIES));
+            line.moves[..kept].iter().for_each(|&mv| game.play(mv));
+            let rest = self.search(&game, Vec::new(), QUICK)?;
+            let lead = if kept.is_multiple_of(2) { lead } else { -lead };
+            let agrees = matches!(rest.verdict, Verdict::Centipawns(later) if (later - lead).abs() <= SAME_SCORE);
+            if !agrees || rest.moves.len() <= SHALLOW_PLIES {
+                break;
+            }
+            line.moves.splice(kept.., rest.moves);
+        }
+        Some(line)
+    }
+
     /// The praise that each `wanted` move earns beside the best of the other moves.
     fn praise(&mut self, wanted: &[bool], effort: f64) -> Option<Vec<Option<Mark>>> {
         let (mut game, mut marks) = (self.main_line.game(), vec![None; wanted.len()]);
@@ -120,4 +158,23 @@ impl<'a> Examiner<'a> {
 /// Whether a wanted move leads to the position at `ply`, or is played in it.
 fn borders_on(wanted: &[bool], ply: usize) -> bool {
     wanted[ply.saturating_sub(1)..wanted.len().min(ply + 1)].contains(&true)
+}
+
+#[test]
+fn a_line_that_ends_before_a_trapped_man_falls_is_played_on() {
+    use crate::notation::pgn::read_text;
+
+    let start = "r1bqk2r/4bppp/p2p1n2/1pp5/4P3/1BN5/PPP2PPP/R1BQ1RK1 w".parse().unwrap();
+    let (blunder, longer) = (read_text(start, "h3").unwrap(), read_text(start, "h3 c4 e5 dxe5 Qf3").unwrap());
+    let (mut engine, limits, control) = (Engine::new().unwrap(), Limits::nodes(20_000), Control::default());
+    let mut examiner = Examiner::new(&mut engine, &blunder, &limits, &control);
+    examiner.look(&[true], 1.0);
+    let MoveReview { mv, best, mut reply, .. } = examiner.moves[0].take().unwrap();
+    reply.moves = longer.plies[1..].iter().filter_map(|ply| ply.mv).collect();
+    examiner.moves[0] = Some(MoveReview::new(&Game::from(start), mv, best, reply));
+    let tactics = |examiner: &Examiner<'_>| examiner.moves[0].as_ref().unwrap().tactics.clone();
+
+    assert_eq!(tactics(&examiner), []);
+    examiner.lengthen_unexplained();
+    assert_eq!(tactics(&examiner), [super::Tactic::TrappedMan]);
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use crate::chess::{Color, Move, Position, Role};
 
 /// Material must change hands within this many plies to be a move's doing, and a single pawn sooner.
-const HORIZON: usize = 16;
+pub const HORIZON: usize = 16;
 const HORIZON_OF_A_PAWN: usize = 10;
 /// It must then stay won for this many more.
 const LASTING_PLIES: usize = 6;

@@ -8,7 +8,7 @@ mod reason;
 mod tactics;
 
 use super::accuracy::{Summary, Swing, capped};
-use crate::chess::{Color, Game, Move, Position};
+use crate::chess::{Color, Game, Move, Position, Role};
 use crate::notation::pgn::MainLine;
 use crate::{Control, Engine, Limits, Line, Verdict};
 use examiner::Examiner;
@@ -148,6 +148,12 @@ impl MoveReview {
             Verdict::Mate(moves) => capped(verdict).signum() * MATE_CENTIPAWNS - CENTIPAWNS_PER_MATING_MOVE * moves,
         };
         centipawns(self.best.verdict) + centipawns(self.reply.verdict)
+    }
+
+    /// Whether it is a bad move that costs well over a pawn, and no more than a pawn is to be seen.
+    fn is_unexplained(&self) -> bool {
+        let is_slight = matches!(self.reason, None | Some(Reason::Loses(Role::Pawn) | Reason::MissesMaterial(1)));
+        self.mark.is_some_and(Mark::is_bad) && is_slight && self.shortfall() >= 2 * CLEAR_SHORTFALL
     }
 
     fn hangs_a_piece(&self) -> bool {
