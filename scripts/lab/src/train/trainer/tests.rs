@@ -111,6 +111,20 @@ fn a_step_against_the_quads_penalty_empties_quads() {
 }
 
 #[test]
+fn new_neurons_outlive_the_first_steps() {
+    let mut random = Random::seed_from_u64(5);
+    let (batch, mut weights) = (batch(&mut random), deaf_model(&mut random));
+    // With these layers silent too, the neurons can be of no use yet.
+    weights.stacks[7].head.vectors = bytemuck::Zeroable::zeroed();
+    let (before, mut trainer) = (live_quads(&weights, &batch), Trainer::new(State::new(weights)));
+    for _ in 0..5 {
+        trainer.step(&batch, 0.003);
+    }
+    let after = live_quads(&trainer.state.weights, &batch);
+    assert!(after > before / 2, "{after} of {before}");
+}
+
+#[test]
 fn only_sums_that_might_wrap_are_pulled_back() {
     let mut random = Random::seed_from_u64(4);
     let (batch, mut weights) = (batch(&mut random), deaf_model(&mut random));
