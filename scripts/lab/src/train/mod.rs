@@ -88,14 +88,16 @@ fn start(settings: &Settings) -> Result<State> {
     let width = settings.width;
     let is_possible = (1..=MAX_WIDTH).contains(&width) && width.is_multiple_of(WIDTH_STEP);
     ensure!(is_possible, "the width must be a multiple of {WIDTH_STEP}, up to {MAX_WIDTH}");
-    let mut state = State::new(Model::random(width, &mut Random::seed_from_u64(settings.seed)));
+    let mut random = Random::seed_from_u64(settings.seed);
+    let mut state = State::new(Model::random(width, &mut random));
     let checkpoint = settings.output.join("checkpoint");
     if checkpoint.exists() {
         state.restore(&checkpoint)?;
     } else if let Some(path) = &settings.from {
         let network = crate::read_network(path)?;
         ensure!(network.width() <= width, "{} is wider than {width}", path.display());
-        state.weights.adopt(&network);
+        state.weights = Model::of(&network);
+        state.weights.widen(width, &mut random);
     }
     fs::create_dir_all(&settings.output).with_context(|| format!("cannot create {}", settings.output.display()))?;
     Ok(state)

@@ -135,6 +135,21 @@ impl Model {
         model
     }
 
+    /// Adds twins of the present neurons, which take over a random half of their weights in the first layer. So the scores
+    /// stay the same, and yet twins learn apart. Neurons that start with no say would all end up stuck on or off.
+    pub fn widen(&mut self, width: usize, random: &mut Random) {
+        for original in 0..(width - self.width()) / SLICE_WIDTH {
+            self.slices.push(self.slices[original].clone());
+            for Stack { first, .. } in &mut self.stacks {
+                let mut twin = FirstWeights::zeroed();
+                let [kept, taken] = [&mut first[original], &mut twin].map(|weights| weights.0.as_flattened_mut());
+                let weights = kept.as_flattened_mut().iter_mut().zip(taken.as_flattened_mut());
+                weights.filter(|_| random.random()).for_each(|(kept, taken)| std::mem::swap(kept, taken));
+                first.push(twin);
+            }
+        }
+    }
+
     pub fn width(&self) -> usize {
         self.slices.len() * SLICE_WIDTH
     }

@@ -82,9 +82,9 @@ fn pair_up(floats: &mut Head, integers: &mut layers::Head, visit: impl Fn(&mut f
 }
 
 impl Stack {
-    /// The weights of each product, in the engine's order, for the first `slices` slices.
-    fn products(&mut self, slices: usize) -> impl Iterator<Item = &mut [f32; FIRST]> {
-        let views = self.first[..slices].iter_mut().map(|weights| weights.0.each_mut().into());
+    /// The weights of each product, in the engine's order.
+    fn products(&mut self) -> impl Iterator<Item = &mut [f32; FIRST]> {
+        let views = self.first.iter_mut().map(|weights| weights.0.each_mut().into());
         let (movers, others): (Vec<_>, Vec<_>) = views.unzip();
         movers.into_iter().chain(others).flatten()
     }
@@ -109,7 +109,7 @@ impl Model {
             let mut head = layers::Head::zeroed();
             pair_up(&mut stack.head, &mut head, |float, integer, one| *integer = (*float * one).round() as i32);
             heads.push(head);
-            for four in Vec::from_iter(stack.products(slices.len())).chunks(4) {
+            for four in Vec::from_iter(stack.products()).chunks(4) {
                 let weight =
                     |product: usize, neuron: usize| (four[product][neuron] * FIRST_ONE).round_ties_even() as i8;
                 quads.push(Quad(std::array::from_fn(|neuron| std::array::from_fn(|product| weight(product, neuron)))));
@@ -118,11 +118,12 @@ impl Model {
         Network::file_of(&heads, &quads, &rows)
     }
 
-    /// Takes over a network that is no wider. Any further neurons start with no say, so the scores stay the same.
-    pub fn adopt(&mut self, network: &Network) {
+    /// The weights of a network, to train on from.
+    pub fn of(network: &Network) -> Self {
+        let mut model = Self::zeroed(network.width());
         let (slices, (heads, quads, rows)) = (network.width() / SLICE_WIDTH, network.parts());
         let tiles = rows.as_chunks::<SLICE_VECTORS>().0;
-        for (index, slice) in self.slices[..slices].iter_mut().enumerate() {
+        for (index, slice) in model.slices.iter_mut().enumerate() {
             for (row, tile) in slice.iter_mut().zip(tiles[index..].iter().step_by(slices)) {
                 let integers =
                     tile.map(|packed| dispatch!(Level::new(), simd => packed.unpack(simd).map(|half| *half)));
@@ -131,13 +132,13 @@ impl Model {
             share_the_mean(bytemuck::cast_slice_mut(slice));
         }
         let buckets = heads.iter().zip(quads.chunks(2 * slices * SLICE_PRODUCTS / 4));
-        for (stack, (&(mut head), quads)) in self.stacks.iter_mut().zip(buckets) {
-            *stack = Stack::zeroed(stack.first.len());
+        for (stack, (&(mut head), quads)) in model.stacks.iter_mut().zip(buckets) {
             pair_up(&mut stack.head, &mut head, |float, integer, one| *float = *integer as f32 / one);
-            for (product, weights) in stack.products(slices).enumerate() {
+            for (product, weights) in stack.products().enumerate() {
                 *weights = quads[product / 4].0.map(|four| f32::from(four[product % 4]) / FIRST_ONE);
             }
         }
+        model
     }
 }
 

@@ -21,8 +21,6 @@ const GRADIENT_SIZE: f64 = 2.5;
 
 /// The weight of a penalty that keeps most quads of products at zero, so that the engine can skip them.
 const SPARSITY: f32 = 6e-6;
-/// The penalty sets in over this many steps. At full weight it would silence new neurons before they are of any use.
-const SPARSITY_ONSET_STEPS: f32 = 600.0;
 
 pub struct Trainer {
     pub state: State,
@@ -41,8 +39,7 @@ impl Trainer {
 
     /// Learns from a batch that is sorted by the number of men. Returns its mean loss.
     pub fn step(&mut self, batch: &[Label], rate: f32) -> f64 {
-        let onset = (self.state.progress.steps as f32 / SPARSITY_ONSET_STEPS).min(1.0);
-        let (used, Totals { loss, squares }) = self.pass_chunks(batch, SPARSITY * onset.powi(3));
+        let (used, Totals { loss, squares }) = self.pass_chunks(batch, SPARSITY);
         let State { progress, weights, means, squares: sizes } = &mut self.state;
         progress.steps += 1;
         progress.samples += batch.len() as u64;

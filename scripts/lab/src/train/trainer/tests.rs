@@ -111,20 +111,6 @@ fn a_step_against_the_quads_penalty_empties_quads() {
 }
 
 #[test]
-fn new_neurons_outlive_the_first_steps() {
-    let mut random = Random::seed_from_u64(5);
-    let (batch, mut weights) = (batch(&mut random), deaf_model(&mut random));
-    // With these layers silent too, the neurons can be of no use yet.
-    weights.stacks[7].head.vectors = bytemuck::Zeroable::zeroed();
-    let (before, mut trainer) = (live_quads(&weights, &batch), Trainer::new(State::new(weights)));
-    for _ in 0..5 {
-        trainer.step(&batch, 0.003);
-    }
-    let after = live_quads(&trainer.state.weights, &batch);
-    assert!(after > before / 2, "{after} of {before}");
-}
-
-#[test]
 fn only_sums_that_might_wrap_are_pulled_back() {
     let mut random = Random::seed_from_u64(4);
     let (batch, mut weights) = (batch(&mut random), deaf_model(&mut random));
@@ -139,6 +125,18 @@ fn only_sums_that_might_wrap_are_pulled_back() {
 }
 
 #[test]
+fn twin_neurons_both_learn_and_learn_apart() {
+    let mut random = Random::seed_from_u64(5);
+    let (batch, mut weights) = (batch(&mut random), Model::random(SLICE_WIDTH, &mut random));
+    weights.widen(2 * SLICE_WIDTH, &mut random);
+    let slices = gradient_of(&weights, &batch, 0.0).slices;
+    let [original, twin] = [0, 1].map(|slice| bytemuck::cast_slice::<_, f32>(&slices[slice]));
+    let dot = |one: &[f32], other: &[f32]| one.iter().zip(other).map(|(one, other)| one * other).sum::<f32>();
+    let (ratio, likeness) = (dot(twin, twin) / dot(original, original), dot(twin, original) / dot(twin, twin));
+    assert!((0.1..10.0).contains(&ratio) && likeness < 0.5, "{ratio}, {likeness}");
+}
+
+#[test]
 fn the_trainer_scores_as_the_engine_does_also_once_widened() {
     let mut random = Random::seed_from_u64(2);
     let (network, mut batch) = (Network::default(), batch(&mut random));
@@ -147,8 +145,8 @@ fn the_trainer_scores_as_the_engine_does_also_once_widened() {
     }
     batch.retain(|label| label.pawns().abs() < 4.0);
     for width in [network.width(), network.width() + SLICE_WIDTH] {
-        let mut weights = Model::random(width, &mut random);
-        weights.adopt(&network);
+        let mut weights = Model::of(&network);
+        weights.widen(width, &mut random);
         let mean = loss_of(&weights, &batch) / batch.len() as f64;
         assert!(mean < 2e-6, "{mean} at width {width}");
         assert_eq!(Network::from_bytes(&weights.to_file()).unwrap() == network, width == network.width());
